@@ -1,0 +1,1 @@
+"""Match Me!, the co-operative card game, with AI teammates."""

@@ -1,0 +1,65 @@
+"""Every way that a request can break the rules, each with a stable code."""
+
+from typing import ClassVar
+
+
+class Refusal(Exception):
+    """A request that changed nothing. Its text is a sentence for the player."""
+
+    code: ClassVar[str]
+
+
+class Invalid(Refusal):
+    """The request itself is wrong."""
+
+
+class Conflict(Refusal):
+    """The request is well formed, but does not fit the game as it stands."""
+
+
+class UnknownDeck(Invalid):
+    code = "unknown_deck"
+
+
+class UnknownCard(Invalid):
+    code = "unknown_card"
+
+
+class InvalidOptions(Invalid):
+    code = "invalid_options"
+
+
+class InvalidText(Invalid):
+    code = "invalid_text"
+
+
+class ClueNamesCard(Invalid):
+    code = "clue_names_card"
+
+
+class ClueNotAPlayer(Invalid):
+    code = "clue_not_a_player"
+
+
+class CardNotInHand(Invalid):
+    code = "card_not_in_hand"
+
+
+class UnknownSubject(Invalid):
+    code = "unknown_subject"
+
+
+class NotYourTurn(Conflict):
+    code = "not_your_turn"
+
+
+class TooEarly(Conflict):
+    code = "too_early"
+
+
+class StepTaken(Conflict):
+    code = "step_taken"
+
+
+class NothingToChoose(Conflict):
+    code = "nothing_to_choose"
