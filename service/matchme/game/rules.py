@@ -65,11 +65,14 @@ class Game:
 
     @classmethod
     def replay(cls, deal: Deal, moves: Iterable[tuple[int, Action]]) -> Self:
-        """Rebuild a game from accepted moves. Clues are not judged again: the ban may change."""
+        """Rebuild a game from accepted moves, each `Say` with the word as the table saw it.
+
+        Clues are not judged again, so a stored game outlives a change to the ban.
+        """
         game = cls.start(deal)
         for seat, action in moves:
             if isinstance(action, Say):
-                game = game._with(word=clean_text(action.word))
+                game = game._with(word=action.word)
             else:
                 game = game.apply(seat, action)
         return game

@@ -1,0 +1,1 @@
+"""The `matchme` command. Commands import what they need when they run, to keep `--help` quick."""
