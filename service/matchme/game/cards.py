@@ -21,7 +21,7 @@ class Card:
     looks: str
     """The picture in words, for those who cannot see it."""
     glyph: str
-    """The picture in a terminal."""
+    """The picture in a terminal; empty if the ink says it all."""
     ink: str
     """The card's main colour, as #rrggbb."""
     named_by: str = ""

@@ -18,9 +18,7 @@ _LIME = r"(key)?lime(s|y|ade|ades|juice|pie|soda|tree|trees|wire)?"
 
 def _card(name: str, ink: str, looks: str = "", named_by: str = "") -> Card:
     word = name.lower()
-    return Card(
-        word.replace(" ", "_"), name, looks or word, "██", ink, named_by or rf"\w*{word}\w*"
-    )
+    return Card(word.replace(" ", "_"), name, looks or word, "", ink, named_by or rf"\w*{word}\w*")
 
 
 COLOR = Deck(
