@@ -14,6 +14,9 @@ from matchme.game.actions import Action
 from matchme.game.cards import Deck
 from matchme.game.view import SeatView
 
+PATIENCE = 10.0
+"""How many seconds a game waits for the encoder."""
+
 
 class Cue(NamedTuple):
     word: str
@@ -21,6 +24,8 @@ class Cue(NamedTuple):
     """Settles a word with two senses."""
     hand: tuple[str, ...] | None = None
     """In the deck's order; None is the whole deck. Only a teammate that `reads_hand` looks."""
+    patience: float | None = None
+    """Seconds to wait for the encoder, which may still be downloading. Games set it."""
 
 
 @dataclass(frozen=True, slots=True)

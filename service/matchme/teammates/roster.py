@@ -37,6 +37,7 @@ class Roster:
     async def close(self) -> None:
         for teammate in self._teammates.values():
             await teammate.close()
+        self.encoder.close()
 
     def _build(self, spec: str) -> Teammate:
         kind, _, name = spec.partition(":")

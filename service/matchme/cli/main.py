@@ -1,0 +1,18 @@
+"""The `matchme` command."""
+
+import typer
+
+from matchme.cli.export import export
+from matchme.cli.pick import pick
+from matchme.cli.play import play
+from matchme.cli.serve import serve
+
+app = typer.Typer(
+    help="Match Me! with AI teammates that pick what you would pick.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback's locals could show a key or a token.
+    pretty_exceptions_enable=False,
+)
+for command in (serve, play, pick, export):
+    app.command()(command)
