@@ -1,0 +1,92 @@
+"""One run of the benchmark: every teammate on every log."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
+from functools import cache
+
+from matchme.game.decks import DECKS
+from matchme.teammates.roster import Roster
+from matchme_eval.asking import Answers, Tracker, ask
+from matchme_eval.picks import Log
+from matchme_eval.record import run_record
+from matchme_eval.results import LogResult, Run
+from matchme_eval.scoring import means, score_log
+from matchme_eval.slices import ENOUGH_PEOPLE
+
+_ENOUGH_WORDS = 20
+
+
+@asynccontextmanager
+async def started_roster(specs: Sequence[str]) -> AsyncIterator[Roster]:
+    roster = Roster()
+    try:
+        await roster.start(specs)
+        yield roster
+    finally:
+        await roster.close()
+
+
+def encoder_warnings(roster: Roster, sources: set[str]) -> list[str]:
+    """Ask before the roster closes. `sources` are those of the guesses that were made."""
+    if roster.encoder.problem and sources & {"parts", "unsure", "llm"}:
+        return [f"These figures were made without the encoder. {roster.encoder.problem}"]
+    return []
+
+
+async def benchmark(
+    logs: Sequence[Log], specs: Sequence[str], track: Tracker, concurrency: int
+) -> tuple[Run, list[dict[str, Answers]]]:
+    """The figures, and for each log each teammate's answers."""
+    async with started_roster(specs) as roster:
+        answers = [
+            {
+                spec: await ask(
+                    roster.teammate(spec), log.picks, f"{spec} on {log.name}", track, concurrency
+                )
+                for spec in specs
+            }
+            for log in logs
+        ]
+        sources = {s for by_spec in answers for given in by_spec.values() for s in given.sources}
+        warnings = encoder_warnings(roster, sources)
+        record = run_record(logs, specs, roster.encoder.state, {"concurrency": concurrency})
+
+    known = cache(lambda deck, text: roster.default.knows(DECKS[deck], text))
+    results = [
+        score_log(log, given, lambda clue: known(clue.deck, clue.text))
+        for log, given in zip(logs, answers, strict=True)
+    ]
+    for log, result in zip(logs, results, strict=True):
+        warnings += [f"{log.name}: {warning}" for warning in _warnings(log, result)]
+    return Run(warnings, means(results), results, [], record), answers
+
+
+def _warnings(log: Log, result: LogResult) -> Iterator[str]:
+    if not result.ceiling_reliable:
+        yield (
+            f"too few picks per word. At least half the words have under {ENOUGH_PEOPLE} people, so "
+            "the ceiling is far too high and its share means little. Go by agreement."
+        )
+    if result.words < _ENOUGH_WORDS:
+        yield f"under {_ENOUGH_WORDS} words, so the intervals are rough."
+    if log.ignored_columns:
+        yield f"these columns are not part of a pick log: {str(list(log.ignored_columns))[1:-1][:200]}."
+    for score in result.teammates:
+        if cost := score.cost if score.cost.fallbacks else None:
+            yield (
+                f"{score.teammate} fell back on {cost.fallbacks} of {cost.asked} questions, so "
+                f"{cost.unscored_picks} picks are left out of its figures. "
+                f"The commonest cause: {next(iter(cost.fallback_reasons))}"
+            )
+
+
+def below(run: Run, least_share: float) -> Iterator[tuple[str, float]]:
+    """Teammates whose mean share of ceiling is too low. Here a fallback counts as a miss."""
+    for scores in zip(*(log.teammates for log in run.logs), strict=True):
+        share = sum(
+            score.share_of_ceiling.value * (1 - score.cost.unscored_picks / log.picks)
+            for score, log in zip(scores, run.logs, strict=True)
+            if score.share_of_ceiling
+        ) / len(scores)
+        if share < least_share - 1e-9:
+            yield scores[0].teammate, share

@@ -1,0 +1,64 @@
+"""Tables and progress bars. Names come from users' files, so none is read as markup."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table as RichTable
+
+from matchme_eval.asking import Tracker
+from matchme_eval.tables import Table
+
+_ROOM_IN_A_PIPE = 240
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def show(tables: Iterable[Table], notes: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
+    console = _console()
+    if not console.is_terminal:
+        console.width = _ROOM_IN_A_PIPE
+    for table in tables:
+        console.print(_printable(table.title), style="bold")
+        grid = RichTable(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+        )
+        for at, name in enumerate(table.header):
+            grid.add_column(name, justify="left" if at < table.labels else "right", overflow="fold")
+        for row in table.rows:
+            grid.add_row(*map(_printable, row))
+        console.print(grid)
+        console.print()
+    for note in notes:
+        console.print(_printable(note), soft_wrap=True)
+    for warning in warnings:
+        console.print(f"Warning: {_printable(warning)}", style="yellow", soft_wrap=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Tracker]:
+    console = _console(stderr=True)
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bars:
+
+        def track(label: str, total: int) -> Callable[[int], None]:
+            task = bars.add_task(_printable(label), total=total)
+            return lambda done: bars.advance(task, done)
+
+        yield track
