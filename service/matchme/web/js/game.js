@@ -1,0 +1,61 @@
+// One game: follows its view, shows the screen for its phase, and sends this seat's requests.
+
+import { insist, request } from "./api.js";
+import { byId, fill, h } from "./dom.js";
+import { follow } from "./live.js";
+import { lobbyScreen } from "./lobby.js";
+import { clearToast, showTrouble } from "./notices.js";
+import { revealScreen } from "./reveal.js";
+import { goToGame } from "./route.js";
+import { savedGame, saveGame } from "./saved.js";
+import { tableScreen } from "./table.js";
+
+// A screen is made from (game, view), and is { element, update(view) }.
+const SCREENS = { lobby: lobbyScreen, clue: tableScreen, pick: tableScreen, finished: revealScreen };
+
+export function showGame(id, root, signal) {
+  const path = `v1/games/${encodeURIComponent(id)}`;
+  const { token } = savedGame(id);
+  const game = { id, path, token, signal, send };
+  let shown, screen;
+
+  function onView(view) {
+    if (signal.aborted) return;
+    clearToast();
+    if (shown && view.version <= shown.version) return;
+    if (SCREENS[view.phase] !== SCREENS[shown?.phase]) {
+      if (token) saveGame(id, { unfinished: !view.result });
+      byId("away").close();
+      screen = SCREENS[view.phase](game, view);
+      fill(root, screen.element);
+      scrollTo(0, 0);
+      root.querySelector("h1").focus({ preventScroll: true });
+    }
+    shown = view;
+    screen.update(view);
+  }
+
+  function onRefusal(refusal) {
+    if (token && refusal.status === 401) {
+      saveGame(id, { token: null });
+      return goToGame(id);
+    }
+    if (token) saveGame(id, { unfinished: false });
+    clearToast();
+    const back = h("a.button.primary", { href: "./" }, "Start a new game");
+    fill(root, h(".sorry", h("h1", "This table is empty"), h("p", refusal.message), back));
+  }
+
+  const expectVersion = follow({ path, token, signal, onView, onTrouble: showTrouble, onRefusal });
+
+  /** For the routes that answer with a view, all of which are harmless to repeat. */
+  async function send(method, route, body) {
+    const sending = () => request(method, path + route, { token, body });
+    const view = await insist(sending, showTrouble, signal).catch((error) => {
+      if (!signal.aborted) throw error;
+    });
+    if (!view) return;
+    expectVersion(view.version);
+    onView(view);
+  }
+}

@@ -1,0 +1,56 @@
+// The player's hand. A card is only chosen until it is confirmed.
+
+import { cardFace, decks } from "./cards.js";
+import { can } from "./coach.js";
+import { attempt, errorLine, h } from "./dom.js";
+import { savedGame, saveGame } from "./saved.js";
+import { play } from "./sound.js";
+
+export function handOfCards(game, view) {
+  const deck = decks.get(view.deck);
+  const plays = can(view, "play");
+  const { draft } = savedGame(game.id);
+  const confirm = h("button.button.primary");
+  const error = errorLine();
+  let chosen;
+
+  function choose(card) {
+    chosen = plays.find((action) => action.card === card);
+    confirm.textContent = chosen ? `Play ${deck.card(card).name}` : "Pick a card";
+    confirm.disabled = !chosen;
+  }
+  choose(draft?.turn === view.turn && draft.card);
+
+  function held(card, index) {
+    const radio = h("input", {
+      type: "radio",
+      name: "card",
+      value: card,
+      checked: card === chosen?.card,
+      disabled: !plays.length,
+      "data-first": plays.length > 0 && card === (chosen ?? plays[0]).card && "",
+      onchange() {
+        choose(card);
+        saveGame(game.id, { draft: { turn: view.turn, card } });
+        play("card");
+      },
+      onkeydown(event) {
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        (radio.checked ? confirm : radio).click();
+      },
+    });
+    const spread = (index - (view.hand.length - 1) / 2) / view.hand.length;
+    const { looks } = deck.card(card);
+    return h("label.held", { vars: { spread }, title: looks }, radio, cardFace(deck.card(card)));
+  }
+
+  const label = plays.length ? `Your card for ${view.word}` : "Your hand";
+  const cards = h("fieldset.fan", { "aria-label": label }, view.hand.map(held));
+  const onsubmit = attempt(error, async () => {
+    // A retry must send the card that was confirmed, so the choice is closed meanwhile.
+    cards.disabled = true;
+    await game.send("POST", "/actions", chosen).finally(() => (cards.disabled = false));
+  });
+  return h("form", { onsubmit }, cards, error, plays.length > 0 && h(".confirm", confirm));
+}

@@ -1,0 +1,82 @@
+// Keeps a game's view current: by the event stream if it gets through, else by waiting GETs.
+
+import { authorised, insist, request } from "./api.js";
+import { sleep } from "./dom.js";
+
+// The server sends a view at once and a ping every 15 s. Longer silence means a proxy holds them.
+const FIRST_VIEW_MS = 1500;
+const SILENCE_MS = 20_000;
+const LAG_MS = 1000;
+const WAITING_GET_MS = 35_000;
+
+/** Calls `onView` with every view until `signal` aborts, or `onRefusal` once. */
+export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
+  let connection;
+  let version = -1;
+  let heldBack = false;
+
+  function receive(view) {
+    version = view.version;
+    onView(view);
+  }
+
+  function distrustStream() {
+    heldBack = true;
+    connection.abort();
+  }
+
+  async function stream() {
+    let watchdog = setTimeout(distrustStream, FIRST_VIEW_MS);
+    try {
+      const response = await fetch(`${path}/events`, {
+        headers: authorised(token),
+        signal: connection.signal,
+      });
+      heldBack ||= !response.ok;
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      let unfinished = "";
+      for (let chunk; !heldBack && !(chunk = await reader.read()).done; ) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(distrustStream, SILENCE_MS);
+        const lines = (unfinished + chunk.value).split("\n");
+        unfinished = lines.pop();
+        for (const line of lines) if (line.startsWith("data:")) receive(JSON.parse(line.slice(5)));
+      }
+    } catch {
+      // However the stream ends, the next GET finds out why.
+    }
+    clearTimeout(watchdog);
+  }
+
+  async function get(wait) {
+    const mine = (connection = new AbortController());
+    const deadline = setTimeout(() => mine.abort(), WAITING_GET_MS);
+    const query = wait ? `?after=${version}` : "";
+    try {
+      return await request("GET", path + query, { token, signal: mine.signal });
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  async function run() {
+    while (!signal.aborted) {
+      const catchUp = () => get(false);
+      const waited = heldBack && (await get(true).catch(() => null));
+      receive(waited || (await insist(catchUp, onTrouble, signal)));
+      if (heldBack || signal.aborted) continue;
+      await stream();
+      await sleep(heldBack ? 0 : 300);
+    }
+  }
+
+  // A phone that slept holds a connection that looks open and is not.
+  const reconnect = () => document.hidden || connection.abort();
+  document.addEventListener("visibilitychange", reconnect, { signal });
+  addEventListener("online", reconnect, { signal });
+  signal.addEventListener("abort", () => connection.abort());
+  run().catch((error) => signal.aborted || onRefusal(error));
+
+  /** Tells of a version learned another way. A stream that does not bring it soon is held back. */
+  return (known) => setTimeout(() => version < known && distrustStream(), LAG_MS);
+}
