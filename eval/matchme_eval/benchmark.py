@@ -1,19 +1,23 @@
 """One run of the benchmark: every teammate on every log."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
+from itertools import product
 
 from matchme.game.decks import DECKS
+from matchme.teammates.community import CommunityTeammate
 from matchme.teammates.roster import Roster
 from matchme_eval.asking import Answers, Tracker, ask
-from matchme_eval.picks import Log
+from matchme_eval.picks import Clue, Log
 from matchme_eval.record import run_record
 from matchme_eval.results import LogResult, Run
 from matchme_eval.scoring import means, score_log
 from matchme_eval.slices import ENOUGH_PEOPLE
+from matchme_eval.studies.fetch import credits_for
 
 _ENOUGH_WORDS = 20
+_BUILT_ON_DEFAULT = ("default", "fitted", "llm")
 
 
 @asynccontextmanager
@@ -26,9 +30,13 @@ async def started_roster(specs: Sequence[str]) -> AsyncIterator[Roster]:
         await roster.close()
 
 
-def encoder_warnings(roster: Roster, sources: set[str]) -> list[str]:
-    """Ask before the roster closes. `sources` are those of the guesses that were made."""
-    if roster.encoder.problem and sources & {"parts", "unsure", "llm"}:
+def encoder_warnings(roster: Roster, specs: Sequence[str], clues: Iterable[Clue]) -> list[str]:
+    """Says so if the encoder was needed and could not be had. Ask before the roster closes."""
+    if (
+        roster.encoder.problem
+        and any(spec.partition(":")[0] in _BUILT_ON_DEFAULT for spec in specs)
+        and not all(roster.default.knows(DECKS[clue.deck], clue.text) for clue in clues)
+    ):
         return [f"These figures were made without the encoder. {roster.encoder.problem}"]
     return []
 
@@ -47,8 +55,8 @@ async def benchmark(
             }
             for log in logs
         ]
-        sources = {s for by_spec in answers for given in by_spec.values() for s in given.sources}
-        warnings = encoder_warnings(roster, sources)
+        clues = (clue for log in logs for clue in log.picks.clue.values)
+        warnings = [*encoder_warnings(roster, specs, clues), *_seen_before(roster, specs, logs)]
         record = run_record(logs, specs, roster.encoder.state, {"concurrency": concurrency})
 
     known = cache(lambda deck, text: roster.default.knows(DECKS[deck], text))
@@ -57,22 +65,29 @@ async def benchmark(
         for log, given in zip(logs, answers, strict=True)
     ]
     for log, result in zip(logs, results, strict=True):
-        warnings += [f"{log.name}: {warning}" for warning in _warnings(log, result)]
-    return Run(warnings, means(results), results, [], record), answers
+        warnings += [*log.warnings, *(f"{log.name}: {warning}" for warning in _warnings(result))]
+    return Run(
+        warnings, means(results), results, credits_for(log.path for log in logs), record
+    ), answers
 
 
-def _warnings(log: Log, result: LogResult) -> Iterator[str]:
+def _seen_before(roster: Roster, specs: Sequence[str], logs: Sequence[Log]) -> Iterator[str]:
+    for spec, log in product(specs, logs):
+        teammate = roster.teammate(spec)
+        if isinstance(teammate, CommunityTeammate) and log.sha256 in teammate.community.fitted_on:
+            yield f"{log.name}: {spec} was fitted on this very log, so its figures flatter it."
+
+
+def _warnings(result: LogResult) -> Iterator[str]:
     if not result.ceiling_reliable:
         yield (
-            f"too few picks per word. At least half the words have under {ENOUGH_PEOPLE} people, so "
-            "the ceiling is far too high and its share means little. Go by agreement."
+            f"too few picks per word. At least half the words have under {ENOUGH_PEOPLE} people, "
+            "so the ceiling is far too high and its share means little. Go by agreement."
         )
     if result.words < _ENOUGH_WORDS:
         yield f"under {_ENOUGH_WORDS} words, so the intervals are rough."
-    if log.ignored_columns:
-        yield f"these columns are not part of a pick log: {str(list(log.ignored_columns))[1:-1][:200]}."
     for score in result.teammates:
-        if cost := score.cost if score.cost.fallbacks else None:
+        if (cost := score.cost).fallbacks:
             yield (
                 f"{score.teammate} fell back on {cost.fallbacks} of {cost.asked} questions, so "
                 f"{cost.unscored_picks} picks are left out of its figures. "

@@ -66,6 +66,8 @@ def _worst(picks: Picks, played: Floats, agreement: Floats, ceiling: Floats) -> 
         if lost[word] > 1e-9:
             clue = picks.clue.at(int(np.argmax(picks.word.codes == word)))
             cards = DECKS[clue.deck].card_ids
-            mine, theirs = cards[played[word].argmax()], cards[picks.votes[word].argmax()]
+            tied = np.isclose(played[word], played[word].max()).sum() > 1
+            mine = None if tied else cards[played[word].argmax()]
+            theirs = cards[picks.votes[word].argmax()]
             misses.append(Miss(clue.deck, clue.text, mine, theirs, got[word], possible[word]))
     return misses

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 from matchme_eval.picks import Floats, Picks, sum_by
 
@@ -46,6 +46,29 @@ class Estimate:
         ratio = self.value / other.value
         pulls = _pulls([(1 / other.value, self), (-ratio / other.value, other)])
         return Estimate(ratio, pulls, POSITIVE)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Successes in independent tries."""
+
+    successes: int
+    tries: int
+
+    @property
+    def value(self) -> float:
+        return self.successes / self.tries
+
+    @property
+    def interval(self) -> Bounds:
+        """Clopper and Pearson's, which holds even when successes are rare."""
+        hits, misses = self.successes, self.tries - self.successes
+        low = betaincinv(hits, misses + 1, 0.025) if hits else 0
+        high = betaincinv(hits + 1, misses, 0.975) if misses else 1
+        return float(low), float(high)
+
+
+Figure = Estimate | Rate
 
 
 def _pulls(terms: Iterable[tuple[float, Estimate]]) -> dict[Hashable, float]:
@@ -85,4 +108,4 @@ def over_words(picks: Picks, marks: Floats, bounds: Bounds = PROPORTION) -> Esti
     scored = np.flatnonzero(~np.isnan(means))
     if not len(scored):
         return None
-    return over_clusters((picks.word.values[at] for at in scored), means[scored], bounds)
+    return over_clusters((picks.word.values[at] for at in scored.tolist()), means[scored], bounds)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from matchme_eval.picks import WIDTH, Floats, Ints, Picks, group_by
+from matchme_eval.picks import WIDTH, Floats, Ints, Picks, group_by, sum_by
 
 Spreads = Callable[[slice], Floats]
 """A score for each card, for each of a run of picks. A row of NaN is no answer."""
@@ -111,7 +111,5 @@ def people_per_word(picks: Picks) -> Floats:
     named = picks.player.test(bool)
     words, word = len(picks.word.values), picks.word.codes
     first_rows, _ = group_by(word[named], picks.player.codes[named])
-    people: Floats = np.bincount(word[named][first_rows], minlength=words) + np.bincount(
-        word[~named], picks.weight[~named], words
-    ).astype(np.float64)
-    return people
+    players = np.bincount(word[named][first_rows], minlength=words)
+    return sum_by(word[~named], picks.weight[~named], words) + players

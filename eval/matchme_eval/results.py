@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
-from matchme_eval.estimates import Estimate
+from matchme_eval.estimates import Estimate, Figure
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Bin:
 class Miss:
     deck: str
     word: str
-    teammate_card: str
+    teammate_card: str | None
+    """None for a tie."""
     people_card: str
     agreement: float
     ceiling: float
@@ -130,7 +131,7 @@ def _plain(value: object) -> object:
         plain: dict[str, object] = {}
         for field in fields(value):
             item = getattr(value, field.name)
-            if isinstance(item, Estimate):
+            if isinstance(item, Figure):
                 plain |= {field.name: item.value, f"{field.name}_interval": item.interval}
             else:
                 plain[field.name] = item

@@ -31,7 +31,7 @@ def score_log(log: Log, answers: Mapping[str, Answers], known: Callable[[Clue], 
         picks=len(picks),
         players=sum(map(bool, picks.player.present())),
         ceiling=over_words(picks, ceiling),
-        ceiling_reliable=bool(np.mean(marks.people_per_word(picks) >= ENOUGH_PEOPLE) > 0.5),
+        ceiling_reliable=ceiling_is_reliable(picks),
         held_out_ceiling=over_words(picks, others.agreement),
         two_people=over_words(picks, others.probability),
         best_single_card=over_words(picks, marks.best_single_card(picks)),
@@ -43,6 +43,10 @@ def score_log(log: Log, answers: Mapping[str, Answers], known: Callable[[Clue], 
         ],
         slices=[_slice(*cut, picks, agreement) for cut in slices(picks, ceiling, known)],
     )
+
+
+def ceiling_is_reliable(picks: Picks) -> bool:
+    return bool(np.mean(marks.people_per_word(picks) >= ENOUGH_PEOPLE) > 0.5)
 
 
 def standing(spec: str, picks: Picks, agreement: Floats, ceiling: Floats) -> Standing:

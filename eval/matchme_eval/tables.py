@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from matchme_eval.estimates import Estimate
+from matchme.game.decks import DECKS
+from matchme_eval.estimates import Estimate, Figure
+from matchme_eval.learning import Fit
 from matchme_eval.results import Difference, LogResult, Mean, Run
+from matchme_eval.simulation import Simulated
 
 
 @dataclass(frozen=True)
@@ -16,13 +19,13 @@ class Table:
     """How many columns, from the left, hold names and not figures."""
 
 
-def number(figure: Estimate | float | None, sign: str = "") -> str:
+def number(figure: Figure | float | None, sign: str = "") -> str:
     if figure is None:
         return "n/a"
-    return f"{figure.value if isinstance(figure, Estimate) else figure:{sign}.3f}"
+    return f"{figure.value if isinstance(figure, Figure) else figure:{sign}.3f}"
 
 
-def with_interval(figure: Estimate | None, sign: str = "") -> str:
+def with_interval(figure: Figure | None, sign: str = "") -> str:
     if figure is None or figure.interval is None:
         return number(figure, sign)
     low, high = figure.interval
@@ -140,3 +143,44 @@ def cost_table(run: Run) -> Table:
         )
     header = ["Teammate", "Asked", "Fallbacks", "Tokens per pick", "Seconds per pick"]
     return Table("Cost", header, rows)
+
+
+def games_table(log: Simulated) -> Table:
+    rows = [
+        [
+            outcome.teammate,
+            str(outcome.people),
+            f"{outcome.games:,}",
+            with_interval(outcome.win_rate),
+            with_interval(outcome.matched_turns),
+            number(outcome.blind_picks),
+        ]
+        for outcome in log.outcomes
+    ]
+    header = ["Teammate", "People", "Games", "Win rate", "Matched turns", "Blind picks"]
+    return Table(f"{log.log}: {DECKS[log.deck].noun} games", header, rows)
+
+
+def coverage(log: Simulated) -> str:
+    deck = DECKS[log.deck]
+    return (
+        f"{log.log} covers {len(log.clues):,} clues: those of its {log.words:,} {deck.noun} "
+        f"words that are legal and have picks by {log.fewest_people} or more people. Clues do "
+        f"not follow the subject cards. Hands come from the {len(log.cards)} of "
+        f"{len(deck.cards)} cards that people were offered. --json lists both."
+    )
+
+
+def fit_table(fit: Fit) -> Table:
+    rows = [
+        [
+            f"{DECKS[check.deck].noun} {check.held_out}",
+            f"{number(check.default_agreement)} -> {number(check.fitted_agreement)}",
+            with_interval(check.gain, "+"),
+            f"{number(check.default_share_of_ceiling)} -> {number(check.fitted_share_of_ceiling)}",
+            f"{number(check.default_log_loss)} -> {number(check.fitted_log_loss)}",
+        ]
+        for check in fit.checks
+    ]
+    header = ["Held out", "Agreement", "Gain", "Share of ceiling", "Log loss"]
+    return Table("Fitted on one half and scored on the other: default -> fitted", header, rows)

@@ -40,8 +40,18 @@ def show(tables: Iterable[Table], notes: Iterable[str] = (), warnings: Iterable[
         console.print()
     for note in notes:
         console.print(_printable(note), soft_wrap=True)
+    _warn(console, warnings)
+
+
+def _warn(console: Console, warnings: Iterable[str]) -> None:
     for warning in warnings:
         console.print(f"Warning: {_printable(warning)}", style="yellow", soft_wrap=True)
+
+
+def show_json(text: str, warnings: Iterable[str]) -> None:
+    """The warnings are in the JSON too, but whoever pipes it may never look."""
+    print(text)
+    _warn(_console(stderr=True), warnings)
 
 
 @contextmanager

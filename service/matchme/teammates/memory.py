@@ -1,12 +1,35 @@
-"""Leaning towards what the people at this table played before."""
+"""Leaning towards what the people at this table played before.
+
+One odd pick may be a whim. So each kind of quirk is a hypothesis that starts out doubtful and gains
+or loses belief with every revealed pick, and a person who has none is soon left alone.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from matchme.game.text import fold
+import numpy as np
+from numpy.typing import NDArray
+
+from matchme.game.cards import Deck
+from matchme.game.decks import DECKS
 from matchme.teammates.interface import Guess
+from matchme_embeddings.lexicon import shipped_lexicon
+from matchme_embeddings.spelling import key_of
 
-_PRIOR_STRENGTH = 1.0
+Floats = NDArray[np.float64]
+
+_RECENT = 300
+_LOYALTIES = np.array([0.0, 0.5, 0.95])
+"""Kinds of people, by how often they stand by their last card for a word."""
+_LOYALTY_PRIOR = np.array([0.45, 0.15, 0.4])
+_SWAP_ODDS = 0.01
+"""That a person plays one given card where most would play another: Gold for anything Yellow."""
+_SWAP_STRENGTH = 0.85
+_LEXICON_DOUBT = 0.15
+_WORTH_MENTIONING = 0.05
+
+_DECK_OF_CARD = {card: deck for deck in DECKS.values() for card in deck.card_ids}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +47,95 @@ Memory = Sequence[PastPick]
 
 def lean(guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
     """The guess for a table with one memory for each person. The same object if none applies."""
-    key = fold(word)
-    repeats = [[past for past in memory if fold(past.word) == key] for memory in memories]
-    if not any(repeats):
+    if not any(memories):
         return guess
-    leaning = {
-        card: sum(
-            (_PRIOR_STRENGTH * p + sum(past.card == card for past in picks))
-            / (_PRIOR_STRENGTH + len(picks))
-            for picks in repeats
+    deck = _DECK_OF_CARD[next(iter(guess.probabilities))]
+    spread = np.array([guess.probabilities[card] for card in deck.card_ids])
+    people = [_Person(deck, memory[-_RECENT:]) for memory in memories]
+    key, _ = _looked_up(deck, word)
+    leaning = np.mean([person.spread(key, spread) for person in people], 0)
+    is_repeat = any(key in person.last_pick for person in people)
+    if not is_repeat and np.abs(leaning - spread).sum() / 2 < _WORTH_MENTIONING:
+        return guess
+    return replace(guess, probabilities=dict(zip(deck.card_ids, leaning.tolist(), strict=True)))
+
+
+class _Person:
+    def __init__(self, deck: Deck, memory: Memory) -> None:
+        size, looked_up = len(deck.cards), [_looked_up(deck, past.word) for past in memory]
+        self._cards = np.array([deck.card_ids.index(past.card) for past in memory], int)
+        self._held = np.array([_holding(deck, past.hand) for past in memory]).reshape(-1, size)
+        self._usual = np.array([spread for _, spread in looked_up]).reshape(-1, size)
+        self.last_pick: dict[str, int] = {}
+        firsts, repeats = [], []
+        for now, (key, _) in enumerate(looked_up):
+            if key in self.last_pick:
+                repeats.append((self.last_pick[key], now))
+            else:
+                firsts.append(now)
+            self.last_pick[key] = now
+        self._swaps = self._likely_swaps(firsts)
+        self._loyalty = self._likely_loyalty(repeats)
+
+    def spread(self, key: str, usual: Floats) -> Floats:
+        theirs = usual @ self._swaps
+        if key not in self.last_pick:
+            return theirs
+        loyal = self._standing_by(self.last_pick[key], theirs)
+        return np.asarray(self._loyalty * loyal + (1 - self._loyalty) * theirs)
+
+    def _standing_by(self, past: int, spread: Floats) -> Floats:
+        """The card beat the others in that hand, and says nothing of those that were not there."""
+        loyal: Floats = spread * (1 - self._held[past])
+        loyal[self._cards[past]] += 1 - loyal.sum()
+        return loyal
+
+    def _likely_loyalty(self, repeats: list[tuple[int, int]]) -> float:
+        belief = np.log(_LOYALTY_PRIOR)
+        for before, now in repeats:
+            fresh = self._usual[now] @ self._swaps
+            both = np.array([self._standing_by(before, fresh), fresh]) * self._held[now]
+            # With their card gone from the hand, a loyal person chooses afresh like anyone else.
+            if self._held[now, self._cards[before]]:
+                loyal, anew = both[:, self._cards[now]] / both.sum(1)
+                belief += np.log(_LOYALTIES * loyal + (1 - _LOYALTIES) * anew)
+        return float(_normalised(belief) @ _LOYALTIES)
+
+    def _likely_swaps(self, picks: list[int]) -> Floats:
+        """A row for the card that most would play, with what this person plays in its place."""
+        size = self._usual.shape[1]
+        usual, held, played = (
+            self._usual[picks],
+            self._held[picks],
+            np.eye(size)[self._cards[picks]],
         )
-        / len(repeats)
-        for card, p in guess.probabilities.items()
-    }
-    return replace(guess, probabilities=leaning)
+
+        def change_if_swapped(cards: Floats) -> Floats:
+            """By pick, card given up and card taken: the log change in these cards' share."""
+            moved = _SWAP_STRENGTH * usual[:, :, None] * (cards[:, None, :] - cards[:, :, None])
+            return np.asarray(np.log1p(moved / (usual * cards).sum(1)[:, None, None]))
+
+        belief = (change_if_swapped(played) - change_if_swapped(held)).sum(0) + np.log(_SWAP_ODDS)
+        np.fill_diagonal(belief, 0)
+        return np.asarray(
+            _SWAP_STRENGTH * _normalised(belief) + (1 - _SWAP_STRENGTH) * np.eye(size)
+        )
+
+
+def _normalised(log_belief: Floats) -> Floats:
+    belief = np.exp(log_belief - log_belief.max(-1, keepdims=True))
+    return np.asarray(belief / belief.sum(-1, keepdims=True))
+
+
+def _holding(deck: Deck, hand: Sequence[str]) -> list[float]:
+    return [float(card in hand) for card in deck.card_ids]
+
+
+@lru_cache(maxsize=4096)
+def _looked_up(deck: Deck, word: str) -> tuple[str, Floats]:
+    """A key that the word's forms share, and how most people split. Never waits for the encoder."""
+    lexicon = shipped_lexicon(deck.id)
+    row = lexicon.find(word)
+    spread = (lexicon.unsure if row is None else lexicon.spreads[row]).astype(np.float64)
+    doubted = (1 - _LEXICON_DOUBT) * spread / spread.sum() + _LEXICON_DOUBT / len(spread)
+    return key_of(word) if row is None else lexicon.keys[row], doubted

@@ -1,0 +1,94 @@
+"""Learning a community's tastes from its picks.
+
+People choose among the cards that they hold, in proportion to each card's appeal (Luce's choice
+rule). Both stages are the usual fixed point for that rule: appeal = votes / chances.
+"""
+
+import numpy as np
+
+from matchme.game.cards import Deck
+from matchme.teammates.community import Evidence, Tastes, blend
+from matchme_embeddings.spelling import key_of
+from matchme_eval.picks import Floats, Ints, Mask, Picks, group_by, sum_by
+
+LEXICON_VOTES = 3.0
+_HABIT_VOTES = 10.0
+"""How many words' worth of picks it takes to move a habit half way."""
+_STRAY = 0.05
+_HEAVIEST_PLAYER = 3
+"""In the habits, as a multiple of the median player."""
+_ROUNDS = 20
+
+
+def one_vote_each(picks: Picks, word: Ints) -> Floats:
+    """However often or heavily a player picks for a word, together that is one vote at most."""
+    _, ballot = group_by(word, picks.player.codes)
+    cast = np.maximum(sum_by(ballot, picks.weight), 1)[ballot]
+    return np.where(picks.player.test(bool), picks.weight / cast, picks.weight)
+
+
+def capped_by_player(picks: Picks, votes: Floats) -> Floats:
+    """Nobody weighs more than a few typical players, nor more than everyone else together."""
+    named = picks.player.test(bool)
+    totals = sum_by(picks.player.codes, votes * named)
+    if not totals.any() or np.isclose(totals.max(), votes.sum()):
+        return votes
+    allowed = np.minimum(totals, _HEAVIEST_PLAYER * np.median(totals[totals > 0]))
+    allowed = np.minimum(allowed, allowed.sum() + votes[~named].sum() - allowed)
+    kept = np.divide(allowed, totals, out=np.ones_like(totals), where=totals > 0)
+    return np.asarray(votes * kept[picks.player.codes])
+
+
+def fit_tastes(deck: Deck, picks: Picks, expected: Floats) -> Tastes:
+    """`picks` are of this deck alone. `expected` is `default`'s spread for each of its clues."""
+    size = len(deck.cards)
+    word = picks.clue.map(lambda clue: key_of(clue.text))
+    words, votes = len(word.values), one_vote_each(picks, word.codes)
+    # Picks with the same clue and hand are alike in all but their card, so they are fitted as one.
+    first_rows, situation = group_by(picks.clue.codes, picks.hand.codes)
+    held = picks.holds[picks.hand.codes[first_rows], :size]
+    priors, word_of = expected[picks.clue.codes[first_rows], :size], word.codes[first_rows]
+
+    per_word = votes / np.maximum(sum_by(word.codes, votes), 1)[word.codes]
+    shares = picks.tally(situation, len(first_rows), capped_by_player(picks, per_word))
+    habits = _habits(priors, held, shares[:, :size])
+
+    cast = sum_by(situation, votes)
+    prior = _rows_by(word_of, cast[:, None] * (priors @ habits), words)
+    prior /= np.maximum(prior.sum(1, keepdims=True), 1e-300)
+    counts, appeal = picks.tally(word.codes, words, votes)[:, :size], prior
+    for _ in range(_ROUNDS):
+        chances = _rows_by(word_of, _chances(appeal[word_of], held, cast), words)
+        appeal = blend(prior, LEXICON_VOTES, counts, chances)
+
+    return Tastes(
+        cards=list(deck.card_ids),
+        habits=habits.round(6).tolist(),
+        lexicon_votes=LEXICON_VOTES,
+        words={
+            word.values[at]: Evidence(
+                votes=counts[at].round(4).tolist(), chances=chances[at].round(4).tolist()
+            )
+            for at in np.unique(word_of)
+        },
+    )
+
+
+def _habits(priors: Floats, held: Mask, shares: Floats) -> Floats:
+    """How the card that `default` expects turns into the card that is played."""
+    size = priors.shape[1]
+    habits = unchanged = (1 - _STRAY) * np.eye(size) + _STRAY / size
+    for _ in range(_ROUNDS):
+        appeal = priors @ habits
+        votes = habits * (priors.T @ (shares / appeal))
+        chances = priors.T @ _chances(appeal, held, shares.sum(1))
+        habits = blend(unchanged, _HABIT_VOTES, votes, chances)
+    return habits
+
+
+def _chances(appeal: Floats, held: Mask, votes: Floats) -> Floats:
+    return np.asarray(held * (votes / (appeal * held).sum(1))[:, None])
+
+
+def _rows_by(group: Ints, rows: Floats, groups: int) -> Floats:
+    return np.array([sum_by(group, column, groups) for column in rows.T]).T

@@ -1,0 +1,113 @@
+"""The `python:MODULE:NAME` teammate: the operator's own code, with its answers checked."""
+
+import asyncio
+import importlib
+import inspect
+import math
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from matchme.game.actions import Action
+from matchme.game.cards import Deck
+from matchme.game.errors import Refusal
+from matchme.game.view import SeatView
+from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
+from matchme.teammates.interface import Cue, Guess, Teammate
+
+
+def load_plugin(name: str) -> Teammate:
+    """`name` leads to a function of (word, cards), or to a `Teammate` or its class."""
+    module, _, attribute = name.partition(":")
+    if not (module and attribute):
+        raise UnknownTeammate("Name your teammate as python:MODULE:NAME, such as python:mine:pick.")
+    # An installed command does not look in the current folder. Last, so that it shadows nothing.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    with _blaming(name):
+        found = getattr(importlib.import_module(module), attribute)
+        if inspect.isclass(found):
+            found = found()
+    if isinstance(found, Teammate):
+        return _Checked(name, found)
+    if callable(found):
+        return _Checked(name, _Function(found))
+    raise UnknownTeammate(f"python:{name} is neither a function nor a Teammate.")
+
+
+class _Function(Teammate):
+    reads_hand = True
+
+    def __init__(self, function: Callable[[str, tuple[str, ...]], Any]) -> None:
+        self._function = function
+
+    async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
+        return [await self._guess(cue.word, cue.hand or deck.card_ids) for cue in cues]
+
+    async def _guess(self, word: str, cards: tuple[str, ...]) -> Guess:
+        answer = await asyncio.to_thread(self._function, word, cards)
+        if inspect.isawaitable(answer):
+            answer = await answer
+        return Guess({answer: 1.0} if isinstance(answer, str) else answer, "python")
+
+
+class _Checked(Teammate):
+    def __init__(self, name: str, teammate: Teammate) -> None:
+        self._name, self._teammate = name, teammate
+        self.reads_hand = teammate.reads_hand
+
+    async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
+        with _blaming(self._name):
+            guesses = await self._teammate.guess(deck, cues)
+            if len(guesses) != len(cues):
+                raise ValueError(f"it gave {len(guesses)} guesses for {len(cues)} words")
+            return [replace(g, probabilities=_spread(deck, g.probabilities)) for g in guesses]
+
+    async def lead(self, view: SeatView, rng: Random) -> Action | None:
+        with _blaming(self._name):
+            return await self._teammate.lead(view, rng)
+
+    async def start(self) -> None:
+        with _blaming(self._name):
+            await self._teammate.start()
+
+    async def close(self) -> None:
+        with _blaming(self._name):
+            await self._teammate.close()
+
+
+def _spread(deck: Deck, scores: object) -> dict[str, float]:
+    """Scores for some cards as probabilities for all. No score at all is no opinion."""
+    if not isinstance(scores, Mapping):
+        raise TypeError(
+            f"expected a card, or a dict of scores by card, not {type(scores).__name__}"
+        )
+    spread = dict.fromkeys(deck.card_ids, 0.0)
+    for card, score in scores.items():
+        if not 0 <= score < math.inf:
+            raise ValueError(f"a score must be a number from 0 up, and {card} has {score}")
+        spread[deck.card(str(card)).id] += float(score)
+    total = sum(spread.values())
+    return {card: score / total if total else 1 / len(spread) for card, score in spread.items()}
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Turns a fault in the plug-in into one line that says where it arose."""
+    try:
+        yield
+    except Exception as error:
+        module = name.partition(":")[0]
+        lines = [
+            line
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__") == module
+        ]
+        place = f" at line {lines[-1]}" if lines else ""
+        cause = error if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+        raise TeammateUnavailable(f"python:{name} failed{place}. {cause}") from error
