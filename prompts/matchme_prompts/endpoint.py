@@ -28,6 +28,8 @@ _PLAIN_HEADERS = {
     "content-type",
     "content-length",
     "user-agent",
+    # The client reads this one back, to know what to return.
+    "x-stainless-raw-response",
 }
 _MISSING_MODEL = re.compile(
     r"model_not_found|invalid model|not a valid model|model.{0,200}(not found|does not exist)", re.I

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from matchme_prompts.errors import NoAnswer
 from matchme_prompts.settings import Method
-from matchme_prompts.templates import Practice, Templates, quoted
+from matchme_prompts.templates import Templates, WorkedPick, quoted
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -63,10 +63,10 @@ class Questions:
     ) -> Question[Opinion]:
         """`examples` are words like this one, each with its card. None is to ask without any."""
         messages = [self._message("system", method)]
-        for turn in self.templates.practice(self.cards.deck):
+        for turn in self.templates.practice(self.cards.deck).picks:
             shown = () if examples is None else turn.examples
             messages.append(self._word(turn.word, None, turn.hand, shown))
-            messages.append({"role": "assistant", "content": _worked_answer(method, turn)})
+            messages.append(_worked_answer(method, turn))
         messages.append(self._word(word, topic, hand, examples or ()))
         card, reason = _one_of(hand), {"type": "string"}
         if method == "card":
@@ -87,9 +87,9 @@ class Questions:
                 raise NoAnswer("The model chose something that was not on offer.")
             return numbers.index(choice)
 
-        ask = self._message("user", "choose", options=listed, hand=", ".join(hand))
+        ask = self._message("user", "options", options=listed, hand=", ".join(hand))
         return Question(
-            [self._message("system", "lead"), ask], _object(choice=_one_of(numbers)), read
+            [self._message("system", "choose"), ask], _object(choice=_one_of(numbers)), read
         )
 
     def clue(
@@ -108,10 +108,18 @@ class Questions:
                     return word
             raise NoAnswer("The model gave no legal clue.")
 
+        messages = [self._message("system", "clue")]
+        for turn in self.templates.practice(self.cards.deck).clues:
+            messages.append(self._topic(turn.topic, turn.hand, ()))
+            messages.append(_answered(clues=turn.clues))
+        messages.append(self._topic(topic, hand, said))
+        return Question(messages, _object(clues=_list({"type": "string"}, _CLUES_OFFERED)), read)
+
+    def _topic(self, topic: str, hand: Sequence[str], said: Sequence[str]) -> dict[str, str]:
         earlier = ", ".join(map(quoted, said))
-        ask = self._message("user", "clue", topic=quoted(topic), hand=", ".join(hand), said=earlier)
-        schema = _object(clues=_list({"type": "string"}, _CLUES_OFFERED))
-        return Question([self._message("system", "lead"), ask], schema, read)
+        return self._message(
+            "user", "topic", topic=quoted(topic), hand=", ".join(hand), said=earlier
+        )
 
     def _word(
         self, word: str, topic: str | None, hand: Sequence[str], examples: Sequence[tuple[str, str]]
@@ -144,12 +152,16 @@ def _by_card(examples: Sequence[tuple[str, str]]) -> str:
     return "; ".join(f"{card} for {', '.join(words[card])}" for card in ranked)
 
 
-def _worked_answer(method: Method, turn: Practice) -> str:
+def _worked_answer(method: Method, turn: WorkedPick) -> dict[str, str]:
     if method == "card":
         card = max(turn.percents, key=turn.percents.__getitem__)
-        return json.dumps({"card": card, "reason": turn.reason})
+        return _answered(card=card, reason=turn.reason)
     spread = [{"card": card, "percent": percent} for card, percent in turn.percents.items()]
-    return json.dumps({"spread": spread, "reason": turn.reason})
+    return _answered(spread=spread, reason=turn.reason)
+
+
+def _answered(**answer: object) -> dict[str, str]:
+    return {"role": "assistant", "content": json.dumps(answer, ensure_ascii=False)}
 
 
 def _object(**fields: Json) -> Json:

@@ -80,7 +80,7 @@ class Reply(BaseModel):
         if ending == "length":
             raise NoAnswer(
                 "The model ran out of tokens before it answered.",
-                "see MATCHME_LLM_ANSWER_TOKENS and MATCHME_LLM_THINKING_TOKENS",
+                "See MATCHME_LLM_ANSWER_TOKENS and MATCHME_LLM_THINKING_TOKENS.",
             )
         raise NoAnswer("The model's answer was not the JSON asked for.")
 

@@ -68,7 +68,7 @@ class Store:
         ):
             raise NoAnswer(
                 "The model's tokens for today are used up.",
-                f"MATCHME_LLM_TOKENS_PER_DAY is {limit}",
+                f"MATCHME_LLM_TOKENS_PER_DAY is {limit}.",
             )
         return reservation
 

@@ -12,28 +12,38 @@ from matchme_prompts.errors import Misconfigured
 SHIPPED = Path(__file__).with_name("templates")
 
 _EVERYWHERE = {"noun", "cards"}
-_PICK = {"word", "topic", "hand", "examples"}
 _MAY_USE = {
     "card": set(),
     "spread": set(),
-    "lead": set(),
-    "word": _PICK,
-    "choose": {"options", "hand"},
-    "clue": {"topic", "hand", "said"},
+    "word": {"word", "topic", "hand", "examples"},
+    "choose": set(),
+    "options": {"options", "hand"},
+    "clue": set(),
+    "topic": {"topic", "hand", "said"},
 }
-_MUST_USE = {"word": "word", "choose": "options", "clue": "topic"}
 # Servers read <|im_end|> or [INST] in a message as the end of that message.
 _CHAT_MARKUP = re.compile(r"<(?=[^\s\"])|\[(?=[^\s\"])")
 
 
-class Practice(NamedTuple):
-    """A worked turn, shown to the model before the real one."""
-
+class WorkedPick(NamedTuple):
     word: str
     hand: list[str]
     percents: dict[str, int]
     reason: str
     examples: list[tuple[str, str]]
+
+
+class WorkedClue(NamedTuple):
+    topic: str
+    hand: list[str]
+    clues: list[str]
+
+
+class Practice(NamedTuple):
+    """Turns shown to the model before the real one. Small models learn the form from them."""
+
+    picks: list[WorkedPick]
+    clues: list[WorkedClue]
 
 
 def quoted(text: str) -> str:
@@ -46,7 +56,7 @@ class Templates:
     def __init__(self, own: Path | None = None) -> None:
         """A file in the folder `own` replaces ours of the same name."""
         self._templates: dict[str, Template] = {}
-        self._practice: dict[str, list[Practice]] = {}
+        self._practice: dict[str, Practice] = {}
         own_files = sorted(own.glob("*.txt")) if own else []
         if own and not own_files:
             raise Misconfigured(f"{own} holds no .txt file. Start from a copy of {SHIPPED}.")
@@ -68,15 +78,15 @@ class Templates:
             if all(map(values.get, line.get_identifiers()))
         ).strip()
 
-    def practice(self, deck: str) -> list[Practice]:
-        return self._practice.get(f"{deck}-practice", [])
+    def practice(self, deck: str) -> Practice:
+        return self._practice.get(f"{deck}-practice", Practice([], []))
 
     def _load(self, stem: str, text: str) -> None:
         if "\0" in text:
             raise UnicodeError
         name = stem.rpartition("-")[2]
         if name == "practice":
-            self._practice[stem] = _practice_turns(text)
+            self._practice[stem] = _practice(text)
         elif name in _MAY_USE:
             self._templates[stem] = _checked(name, Template(text))
         else:
@@ -93,35 +103,42 @@ def _checked(name: str, template: Template) -> Template:
     used, allowed = set(template.get_identifiers()), _MAY_USE[name] | _EVERYWHERE
     if unknown := used - allowed:
         raise ValueError(f"${min(unknown)} is unknown here. Use ${', $'.join(sorted(allowed))}")
-    if needed := _MUST_USE.get(name):
-        optional = {"topic", "examples", "said"} - {needed}
+    if name in allowed:
+        optional = {"topic", "examples", "said"} - {name}
         lines = (set(Template(line).get_identifiers()) for line in template.template.splitlines())
-        if not any(needed in line and not line & optional for line in lines):
-            raise ValueError(f"it must use ${needed}, on a line with no value that can be empty")
+        if not any(name in line and not line & optional for line in lines):
+            raise ValueError(f"it must use ${name}, on a line with no value that can be empty")
     return template
 
 
-def _practice_turns(text: str) -> list[Practice]:
-    turns = []
+def _practice(text: str) -> Practice:
+    practice = Practice([], [])
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                turns.append(_practice_turn(line))
+                _add_turn(practice, [part.strip() for part in line.split("|")])
             except ValueError:
                 raise ValueError(
-                    f"line {number} should read: word | card, card | card 80, card 20 | reason | "
-                    "word card, word card"
+                    f"line {number} should read 'word | card, card | card 80, card 20 | reason | "
+                    "word card, word card' or 'topic | card, card | clue, clue'"
                 ) from None
-    return turns
+    return practice
 
 
-def _practice_turn(line: str) -> Practice:
-    word, hand, percents, reason, examples = (part.strip() for part in line.split("|"))
-    if not (split := {card: int(percent) for card, percent in _pairs(percents)}):
-        raise ValueError
-    return Practice(word, hand.replace(",", " ").split(), split, reason, _pairs(examples))
+def _add_turn(practice: Practice, parts: list[str]) -> None:
+    match parts:
+        case [topic, hand, clues] if clues:
+            practice.clues.append(WorkedClue(topic, _items(hand), _items(clues)))
+        case [word, hand, percents, reason, examples] if _items(percents):
+            split = {card: int(percent) for card, percent in _pairs(percents)}
+            practice.picks.append(WorkedPick(word, _items(hand), split, reason, _pairs(examples)))
+        case _:
+            raise ValueError
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
-    pairs = (item.strip().rsplit(maxsplit=1) for item in text.split(",") if item.strip())
-    return [(first, second) for first, second in pairs]
+    return [(first, last) for first, last in (item.rsplit(maxsplit=1) for item in _items(text))]

@@ -1,0 +1,24 @@
+"""Short ways to put a teammate to work."""
+
+import asyncio
+
+from matchme.game.decks import DECKS
+from matchme.teammates.interface import Cue
+
+COLOR = DECKS["color"]
+HAND = ("red", "yellow", "pale_blue", "blue", "purple", "gray")
+
+
+async def pick(teammate, word="banana", *, hand=HAND, topic=None, in_game=True, deck=COLOR):
+    [guess] = await teammate.guess(deck, [Cue(word, topic, hand, 10.0 if in_game else None)])
+    return guess
+
+
+def card_of(guess):
+    return max(guess.probabilities, key=guess.probabilities.get)
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
