@@ -65,17 +65,18 @@ class Game:
 
     @classmethod
     def replay(cls, deal: Deal, moves: Iterable[tuple[int, Action]]) -> Self:
-        """Rebuild a game from accepted moves, each `Say` with the word as the table saw it.
+        """Rebuild a game from accepted moves."""
+        game = cls.start(deal)
+        for seat, action in moves:
+            game = game.accept(seat, action)
+        return game
+
+    def accept(self, seat: int, action: Action) -> Self:
+        """Apply a move that was accepted before, a `Say` with the word as the table saw it.
 
         Clues are not judged again, so a stored game outlives a change to the ban.
         """
-        game = cls.start(deal)
-        for seat, action in moves:
-            if isinstance(action, Say):
-                game = game._with(word=action.word)
-            else:
-                game = game.apply(seat, action)
-        return game
+        return self._with(word=action.word) if isinstance(action, Say) else self.apply(seat, action)
 
     @property
     def deck(self) -> Deck:

@@ -1,0 +1,57 @@
+"""What every route works with."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from fastapi import Request
+
+from matchme.api.limits import Capacity, Rate
+from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
+from matchme.api.settings import Settings
+from matchme.tables.errors import BadToken
+from matchme.tables.service import Tables
+
+_GAMES_BURST_SECONDS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    settings: Settings
+    tables: Tables
+    new_games: Rate
+    streams: Capacity
+    words: Capacity
+
+    @classmethod
+    def build(cls, settings: Settings, tables: Tables) -> Self:
+        s = settings
+        return cls(
+            settings,
+            tables,
+            Rate(s.games_per_second, _GAMES_BURST_SECONDS, "Too many new games. Wait a moment."),
+            Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
+            Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),
+        )
+
+
+# These are plain calls and not FastAPI dependencies, each of which costs as much as a move does.
+def context_of(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+def optional_token(request: Request) -> str | None:
+    header = request.headers.get("authorization")
+    if header is None:
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise BadToken("Send the seat's token as Authorization: Bearer TOKEN.")
+    return token.strip()
+
+
+def token_of(request: Request) -> str:
+    token = optional_token(request)
+    if token is None:
+        raise MissingToken("This needs a seat's token, sent as Authorization: Bearer TOKEN.")
+    return token

@@ -1,0 +1,94 @@
+"""What every request passes first: its limits, then its log line and its metrics."""
+
+import asyncio
+import logging
+import time
+from functools import cache
+
+from prometheus_client import Histogram
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from matchme.api.limits import Rate, client_of
+from matchme.api.problems import BodyTooLarge, BodyTooSlow, refused
+from matchme.api.settings import Settings
+from matchme.game.errors import Refusal
+
+_BURST_SECONDS = 20
+_BODY_SECONDS = 20
+_METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
+_PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
+
+_seconds = Histogram(
+    "matchme_request_seconds",
+    "Time until an answer begins.",
+    ["method", "route", "status"],
+    buckets=(0.005, 0.025, 0.1, 0.5, 2.5, 10),
+)
+_seconds_of = cache(_seconds.labels)
+
+log = logging.getLogger(__name__)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._max_body = settings.max_body_bytes
+        self._requests = Rate(
+            settings.requests_per_second, _BURST_SECONDS, "Too many requests. Wait a moment."
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began = time.perf_counter()
+
+        async def send_and_note(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                _note(scope, message["status"], time.perf_counter() - began)
+                if scope["path"].startswith("/v1/games"):
+                    message["headers"] = [*message["headers"], *_PRIVATE]
+            await send(message)
+
+        try:
+            self._requests.spend(client_of(scope))
+            unread = [{"type": "http.request", "body": await self._body(scope, receive)}]
+        except Refusal as refusal:
+            return await refused(refusal)(scope, receive, send_and_note)
+        except ClientDisconnect:
+            return None
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        try:
+            return await self._app(scope, receive_again, send_and_note)
+        except Exception:
+            _note(scope, 500, time.perf_counter() - began)
+            raise
+
+    async def _body(self, scope: Scope, receive: Receive) -> bytes:
+        declared = int(dict(scope["headers"]).get(b"content-length", 0))
+        body = bytearray()
+        try:
+            async with asyncio.timeout(_BODY_SECONDS):
+                while max(declared, len(body)) <= self._max_body:
+                    message = await receive()
+                    if message["type"] == "http.disconnect":
+                        raise ClientDisconnect
+                    body += message.get("body", b"")
+                    if not message.get("more_body") and len(body) <= self._max_body:
+                        return bytes(body)
+        except TimeoutError:
+            raise BodyTooSlow("The request took too long to arrive.") from None
+        raise BodyTooLarge(f"A request's body can be up to {self._max_body:,} bytes.")
+
+
+def _note(scope: Scope, status: int, seconds: float) -> None:
+    # The route's pattern, never its path: a game's id is its invitation.
+    route = getattr(scope.get("route"), "path", "other")
+    method = scope["method"] if scope["method"] in _METHODS else "other"
+    _seconds_of(method, route, status).observe(seconds)
+    if log.isEnabledFor(logging.DEBUG):
+        fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 4)}
+        log.debug("%s %s %d", method, route, status, extra={"fields": fields})

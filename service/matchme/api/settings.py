@@ -1,0 +1,98 @@
+"""What an operator can set, each as a MATCHME_* variable."""
+
+from collections.abc import Sequence
+from ipaddress import ip_network
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from matchme.game.errors import Invalid
+from matchme.tables.hall import TableLimits
+
+
+class BadSettings(Invalid):
+    code = "bad_settings"
+
+
+def _split(value: str | list[str]) -> list[str]:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _web_address(text: str) -> str:
+    if not text.startswith(("http://", "https://")):
+        raise ValueError("it must begin with http:// or https://")
+    return text.rstrip("/")
+
+
+_Commas = BeforeValidator(_split)
+_Origin = Annotated[str, AfterValidator(lambda text: text if text == "*" else _web_address(text))]
+_Proxy = Annotated[str, AfterValidator(lambda text: text if text == "*" else str(ip_network(text)))]
+_TABLES = TableLimits()
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MATCHME_", env_ignore_empty=True, allow_inf_nan=False
+    )
+
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    db: str | None = None
+    teammates: Annotated[list[str], NoDecode, _Commas] = []
+    public_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    cors_origins: Annotated[list[_Origin], NoDecode, _Commas] = []
+    trusted_proxies: Annotated[list[_Proxy], NoDecode, _Commas] = []
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
+    ] = "info"
+    log_format: Literal["text", "json"] | None = None
+
+    expiry_days: PositiveFloat = _TABLES.expiry_days
+    bot_seconds: PositiveFloat = _TABLES.bot_seconds
+    max_live_games: PositiveInt = _TABLES.live_games
+    max_body_bytes: PositiveInt = 2**20
+    max_streams: PositiveInt = 16_000
+    max_streams_per_client: PositiveInt = 1_000
+    max_words: PositiveInt = 8_192
+    max_words_per_client: PositiveInt = 2_048
+    requests_per_second: NonNegativeFloat = 500
+    games_per_second: NonNegativeFloat = 5
+
+    @property
+    def table_limits(self) -> TableLimits:
+        return TableLimits(self.max_live_games, self.expiry_days, self.bot_seconds)
+
+
+def read_settings(**given: Any) -> Settings:
+    """What is given, unless None, goes before the environment. Raises `BadSettings`."""
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        source = f"--{name}" if given.get(name) is not None else f"MATCHME_{name.upper()}"
+        raise BadSettings(f"{source}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def teammates_by_name(entries: Sequence[str]) -> dict[str, str]:
+    """Each entry is NAME=SPEC, or a spec that is fit to be its own public name."""
+    specs = {"default": "default", "random": "random"}
+    named: dict[str, str] = {}
+    for entry in entries:
+        name, has_name, spec = entry.partition("=")
+        if not has_name or ":" in name:
+            name = spec = entry
+            if spec.startswith(("fitted:", "python:")) or spec.partition(":")[2][:1] in set("/.~"):
+                raise BadSettings(f"Give this teammate a name for players to see: NAME={spec}")
+        if not name or named.setdefault(name, spec) != spec:
+            raise BadSettings(f"Each teammate needs a name of its own, and {entry} has none.")
+    return specs | named

@@ -1,0 +1,1 @@
+"""Live games: seats and tokens, one writer, bots' turns, storage."""

@@ -1,0 +1,149 @@
+"""Opening SQLite or PostgreSQL, and bringing its schema up to date."""
+
+import sqlite3
+import time
+from pathlib import Path
+
+import sqlalchemy as sa
+from platformdirs import user_data_path
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+
+from matchme.tables import schema
+from matchme.tables.errors import BadDatabase
+
+WAIT_SECONDS = 5
+"""How long to wait for a lock, a connection or a statement."""
+
+_FORMS = "Use sqlite:///games.db or postgresql://user:password@host/database."
+_MIGRATION_LOCK = 0x6D61746368
+
+
+def database_url(text: str | None) -> sa.URL:
+    if text is None:
+        return sa.URL.create("sqlite", database=str(user_data_path("matchme") / "games.db"))
+    try:
+        url = sa.make_url(text)
+    except (ArgumentError, ValueError):
+        raise BadDatabase(f"That is not a database URL. {_FORMS}") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or url.host:
+        raise BadDatabase(f"{url} is not a database that matchme can use. {_FORMS}")
+    if (file := sqlite_file(url)) is None:
+        return sa.URL.create("sqlite")
+    return sa.URL.create("sqlite", database=str(file.expanduser()))
+
+
+def sqlite_file(url: sa.URL) -> Path | None:
+    on_disk = url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:")
+    return Path(str(url.database)) if on_disk else None
+
+
+def open_database(text: str | None) -> sa.Engine:
+    """The database at today's schema, made if it is new. Raises `BadDatabase`."""
+    url = database_url(text)
+    file = sqlite_file(url)
+    if file and text is None:
+        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if file and not file.parent.is_dir():
+        raise BadDatabase(f"Cannot open the database {file}: there is no folder {file.parent}.")
+    engine = _sqlite_engine(url) if url.drivername == "sqlite" else _postgres_engine(url)
+    try:
+        _upgrade(engine)
+        if file:
+            _use_write_ahead_log(engine)
+    except (DBAPIError, BadDatabase) as error:
+        engine.dispose()
+        where = file or url.set(drivername="postgresql", query={})
+        raise BadDatabase(f"Cannot open the database {where}: {cause_of(error)}") from None
+    return engine
+
+
+def cause_of(error: BaseException) -> str:
+    """The driver's own words, without the statement or its values."""
+    cause = getattr(error, "orig", None) or error
+    return str(cause).strip().partition("\n")[0] or type(cause).__name__
+
+
+def migrate(connection: sa.Connection) -> None:
+    # Alembic takes half a second to import, so only an upgrade pays for it.
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "matchme.tables:migrations")
+    try:
+        command.upgrade(config, "head")
+    except CommandError:
+        raise BadDatabase("a newer version of matchme made it. Upgrade matchme.") from None
+
+
+def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    engine = sa.create_engine(
+        url,
+        connect_args={"timeout": WAIT_SECONDS, "check_same_thread": False},
+        hide_parameters=True,
+        poolclass=sa.QueuePool,
+        # Each connection to memory would be a database of its own.
+        pool_size=5 if url.database else 1,
+        max_overflow=5 if url.database else 0,
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def set_up(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine
+
+
+def _postgres_engine(url: sa.URL) -> sa.Engine:
+    patience = {"connect_timeout": WAIT_SECONDS, "tcp_user_timeout": 2000 * WAIT_SECONDS}
+    settings = {name: str(value) for name, value in patience.items()} | {"keepalives_idle": "30"}
+    try:
+        return sa.create_engine(
+            url.set(query={**settings, **url.query}), hide_parameters=True, pool_pre_ping=True
+        )
+    except ImportError:
+        raise BadDatabase("PostgreSQL needs a driver: install matchme[postgres].") from None
+
+
+def _upgrade(engine: sa.Engine) -> None:
+    with engine.connect() as connection:
+        if _revision(connection) == schema.REVISION:
+            return
+    with engine.begin() as connection:
+        # Processes that start together take turns.
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        revision = _revision(connection)
+        if revision is None:
+            if set(sa.inspect(connection).get_table_names()) & set(schema.metadata.tables):
+                raise BadDatabase("it holds another program's tables.")
+            schema.metadata.create_all(connection)
+            connection.execute(schema.version.insert().values(version_num=schema.REVISION))
+        elif revision != schema.REVISION:
+            migrate(connection)
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if schema.version.name not in sa.inspect(connection).get_table_names():
+        return None
+    return connection.scalar(sa.select(schema.version.c.version_num))
+
+
+def _use_write_ahead_log(engine: sa.Engine) -> None:
+    # SQLite does not wait for this lock by itself, as it does for others.
+    give_up = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            with engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            return
+        except OperationalError as error:
+            if "locked" not in cause_of(error) or time.monotonic() > give_up:
+                raise
+            time.sleep(0.05)

@@ -1,0 +1,60 @@
+"""A table that this process holds in memory, and those who wait for it to change."""
+
+import asyncio
+import time
+
+from matchme.tables.errors import UnknownGame
+from matchme.tables.table import Table
+from matchme.tables.wire import JsonSnapshot
+
+
+class LiveTable:
+    __slots__ = ("_snapshot", "_waiters", "closed", "game_id", "holders", "used_at", "woken_at")
+
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
+        self.holders = 0
+        """How many requests, listeners and bots need this table to stay in memory."""
+        self.used_at = self.woken_at = time.monotonic()
+        self.closed = False
+        """No more will come: the game has expired, or the process is stopping."""
+        self._snapshot: JsonSnapshot | None = None
+        self._waiters: set[asyncio.Future[None]] = set()
+
+    @property
+    def table(self) -> Table | None:
+        """As last saved. None before it is read, or if there is no such game."""
+        return self._snapshot.table if self._snapshot else None
+
+    @property
+    def snapshot(self) -> JsonSnapshot:
+        if self._snapshot is None:
+            raise UnknownGame
+        return self._snapshot
+
+    def publish(self, table: Table) -> None:
+        self._snapshot = JsonSnapshot(table)
+        self.wake()
+
+    def expire(self) -> None:
+        self._snapshot = None
+        self.close()
+
+    def close(self) -> None:
+        self.closed = True
+        self.wake()
+
+    def wake(self) -> None:
+        self.woken_at = time.monotonic()
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    async def woken(self) -> None:
+        """Nothing is queued for a waiter: however slow it is, it reads the latest snapshot."""
+        waiter = asyncio.get_running_loop().create_future()
+        self._waiters.add(waiter)
+        try:
+            await waiter
+        finally:
+            self._waiters.remove(waiter)
