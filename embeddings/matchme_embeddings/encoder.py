@@ -5,11 +5,13 @@ import itertools
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import PriorityQueue
 from typing import IO, Literal
@@ -53,12 +55,15 @@ class Encoder:
         self._tickets = itertools.count()
         self._lock = threading.Lock()
         self.process: subprocess.Popen[bytes] | None = None
+        self.downloaded: int | None = None
+        """The percentage, while a quiet download is under way."""
 
-    def load_in_background(self) -> None:
+    def load_in_background(self, quietly: bool = False) -> None:
+        """A download shows a progress bar on stderr, unless it is done `quietly`."""
         with self._lock:
             if self.state == "idle":
                 self.state = "loading"
-                threading.Thread(target=self._serve, name="encoder", daemon=True).start()
+                threading.Thread(target=self._serve, args=[quietly], daemon=True).start()
 
     def encode(self, texts: Sequence[str]) -> Future[Vectors]:
         """Unit vectors, or `EncoderUnavailable`."""
@@ -79,17 +84,20 @@ class Encoder:
         if self.process:
             self.process.kill()
 
-    def _serve(self) -> None:
+    def _serve(self, quietly: bool) -> None:
         try:
             with subprocess.Popen(
                 [sys.executable, "-P", "-m", "matchme_embeddings.worker", self._source],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE if quietly else None,
                 # With this, glibc gives the buffers used in loading back to the system.
                 env={"MALLOC_MMAP_THRESHOLD_": str(2**21), **os.environ},
             ) as self.process:
                 atexit.register(self.close)
                 assert self.process.stdin and self.process.stdout
+                if chatter := self.process.stderr:
+                    threading.Thread(target=self._follow, args=[chatter], daemon=True).start()
                 self._work(self.process.stdin, self.process.stdout)
         except (OSError, ValueError, EncoderUnavailable) as error:
             cause = error if isinstance(error, EncoderUnavailable) else "its process stopped"
@@ -99,6 +107,13 @@ class Encoder:
                 "and are less sure of words outside it.",
             ):
                 log.warning(self.problem)
+
+    def _follow(self, chatter: IO[bytes]) -> None:
+        with suppress(OSError, ValueError):
+            while text := os.read(chatter.fileno(), 4096):
+                for percent in map(int, re.findall(rb"(\d+)%\|", text)):
+                    self.downloaded = percent if percent < 100 else None
+        self.downloaded = None
 
     def _work(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         if self.problem:

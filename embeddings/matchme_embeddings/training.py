@@ -6,10 +6,10 @@ from torch import nn
 
 from matchme_embeddings.network import Floats, Network
 
-HIDDEN = 384
-EPOCHS = 20
-FOLDS = 5
-_BATCH = 128
+HIDDEN = 512
+EPOCHS = 40
+FOLDS = 4
+_BATCH = 256
 
 
 def train(vectors: Floats, spreads: Floats) -> Network:
@@ -17,8 +17,8 @@ def train(vectors: Floats, spreads: Floats) -> Network:
     centre, scale = vectors.mean(0), vectors.std(0).mean()
     inputs, targets = torch.from_numpy((vectors - centre) / scale), torch.from_numpy(spreads)
     hidden, output = nn.Linear(inputs.shape[1], HIDDEN), nn.Linear(HIDDEN, targets.shape[1])
-    model = nn.Sequential(nn.Dropout(0.2), hidden, nn.ReLU(), nn.Dropout(0.5), output)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1)
+    model = nn.Sequential(nn.Dropout(0.3), hidden, nn.ReLU(), nn.Dropout(0.5), output)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.3, fused=True)
     steps = EPOCHS * -(-len(inputs) // _BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=steps)
     for _ in range(EPOCHS):

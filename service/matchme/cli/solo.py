@@ -1,0 +1,105 @@
+"""One person's seat at a table of bots, played from the keyboard."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from matchme.cli.screen import Quit, Screen
+from matchme.game.actions import Action, Choose, Play, Redraw, Say
+from matchme.game.decks import DECKS
+from matchme.game.errors import InvalidText, Refusal, UnknownCard, UnknownSubject
+from matchme.game.options import Options, check_seat_count
+from matchme.game.text import fold
+from matchme.game.view import SeatView
+from matchme.tables.service import Tables, Ticket, open_tables
+from matchme.teammates.roster import Roster
+
+
+def play_solo(
+    options: Options, name: str, bots: int, spec: str, human_like: bool, db: str | None
+) -> None:
+    check_seat_count(1 + bots)
+    screen = Screen(DECKS[options.deck])
+    # The table runs in a thread of its own, so that bots think while the person does.
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(_tables(db, spec)) as tables,
+        suppress(Quit),
+    ):
+        create = partial(tables.create, bots=bots, teammate=spec, human_like=human_like)
+        ticket = portal.call(create, options, name)
+        tables.roster.encoder.load_in_background(quietly=True)
+        screen.welcome(options.turns)
+        while True:
+            _Seat(portal, tables, ticket, screen).play_to_the_reveal()
+            if not screen.wants_more():
+                return
+            ticket = portal.call(tables.rematch, *ticket)
+
+
+@asynccontextmanager
+async def _tables(db: str | None, spec: str) -> AsyncIterator[Tables]:
+    roster = Roster()
+    try:
+        await roster.start([spec])
+        async with open_tables(db, roster, {spec: spec}) as tables:
+            yield tables
+    finally:
+        await roster.close()
+
+
+@dataclass
+class _Seat:
+    portal: BlockingPortal
+    tables: Tables
+    ticket: Ticket
+    screen: Screen
+
+    def play_to_the_reveal(self) -> None:
+        snapshot = self.portal.call(self.tables.look, self.ticket.game_id)
+        while (table := snapshot.public) and table.result is None:
+            view = SeatView(table, snapshot.private(0))
+            if view.mine.legal_actions:
+                self.screen.show(view, self.tables.roster.encoder.downloaded)
+                self._act(view)
+            with self.screen.waiting():
+                snapshot = self.portal.call(self.tables.wait, self.ticket.game_id, snapshot.version)
+        assert table
+        self.screen.reveal(table, snapshot.reasons)
+
+    def _act(self, view: SeatView) -> None:
+        while True:
+            try:
+                action = read_action(self.screen.ask(view), view)
+                self.portal.call(self.tables.act, *self.ticket, action)
+                return
+            except Refusal as refusal:
+                self.screen.refuse(str(refusal))
+
+
+def read_action(typed: str, view: SeatView) -> Action:
+    """What the line means at this point of the turn."""
+    table, mine, typed = view.table, view.mine, typed.strip()
+    if table.word is not None:
+        card = _numbered(typed, mine.hand)
+        if card is None and (not typed or typed.isdecimal()):
+            raise UnknownCard(f"Type a card's name, or its number from 1 to {len(mine.hand)}.")
+        return Play(table.turn, card or typed)
+    if typed.lower() in ("/r", "/redraw"):
+        if Redraw(table.turn) not in mine.legal_actions:
+            raise InvalidText("You cannot redraw again in this turn.")
+        return Redraw(table.turn)
+    if not mine.choices:
+        name = _numbered(typed, table.names) if table.special == "player" else None
+        return Say(table.turn, name or typed)
+    for index, subject in enumerate(mine.choices):
+        if fold(typed) in (str(index + 1), fold(subject.topic(table.level).text)):
+            return Choose(table.turn, index)
+    raise UnknownSubject("Type 1 or 2.")
+
+
+def _numbered(typed: str, items: tuple[str, ...]) -> str | None:
+    return {str(number): item for number, item in enumerate(items, 1)}.get(fold(typed))
