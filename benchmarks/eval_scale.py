@@ -24,7 +24,7 @@ def made_up_picks(count: int) -> Iterator[Row]:
         row: dict(zip(lexicon.cards, lexicon.spreads[row].tolist(), strict=True)) for row in rows
     }
     for number in range(count):
-        row, hand = rows[number % WORDS], COLOR.hand(rng.sample(COLOR.card_ids, 10 - number % 5))
+        row, hand = rng.choice(rows), COLOR.hand(rng.sample(COLOR.card_ids, 10 - number % 5))
         yield {
             "deck": COLOR.id,
             "word": lexicon.words[row],

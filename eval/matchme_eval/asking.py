@@ -28,6 +28,8 @@ class Answers:
     sources: list[str]
     fallbacks: Counter[str] = field(default_factory=Counter)
     tokens: int = 0
+    free: int = 0
+    """An LLM's answers that cost no tokens."""
     seconds: float = 0
 
     @property
@@ -38,6 +40,7 @@ class Answers:
         self.tokens += guess.tokens
         self.sources[question] = guess.source if guess.fallback is None else "fallback"
         if guess.fallback is None:
+            self.free += guess.source == "llm" and not guess.tokens
             self.probabilities[question, : len(cards)] = [guess.probabilities[c] for c in cards]
         else:
             self.probabilities[question] = np.nan

@@ -87,7 +87,12 @@ def _warnings(result: LogResult) -> Iterator[str]:
     if result.words < _ENOUGH_WORDS:
         yield f"under {_ENOUGH_WORDS} words, so the intervals are rough."
     for score in result.teammates:
-        if (cost := score.cost).fallbacks:
+        if (cost := score.cost).free:
+            yield (
+                f"{cost.free} of {score.teammate}'s {cost.asked} answers cost no tokens, as cached "
+                "ones do. A fresh run may cost more per pick than this one."
+            )
+        if cost.fallbacks:
             yield (
                 f"{score.teammate} fell back on {cost.fallbacks} of {cost.asked} questions, so "
                 f"{cost.unscored_picks} picks are left out of its figures. "

@@ -5,13 +5,16 @@ import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from matchme.cli.common import friendly_errors
 from matchme.game.options import MAX_SEATS
 from matchme_eval.errors import BadSettings, StudyUnavailable
+
+if TYPE_CHECKING:
+    from matchme_eval.picks import Log
 
 app = typer.Typer(
     help="Does a teammate pick what people pick?",
@@ -99,16 +102,14 @@ def run(
     """Score teammates against people's picks."""
     from matchme_eval import outputs, results, tables, terminal
     from matchme_eval.benchmark import below, benchmark
-    from matchme_eval.reading import read_logs
     from matchme_eval.report import write_report
     from matchme_eval.rows import write_pick_rows
 
     with friendly_errors():
         if fail_under is not None and math.isnan(fail_under):
             raise BadSettings("--fail-under takes a number from 0 to 1.")
-        paths = _or_the_studies(logs)
-        outputs.check({"report": report, "rows": rows}, paths)
-        read = read_logs(paths)
+        outputs.check({"report": report, "rows": rows}, logs or [])
+        read = _read(logs)
         with terminal.progress_bars() as track:
             result, answers = asyncio.run(benchmark(read, _specs(teammate), track, concurrency))
         if as_json:
@@ -146,11 +147,10 @@ def simulate(
 ) -> None:
     """Play whole games: one bot, and people who draw from the logged picks."""
     from matchme_eval import results, simulation, tables, terminal
-    from matchme_eval.reading import read_logs
 
     settings = simulation.Settings(sorted(set(people or (1, 2, 3))), games, choices, seed)
     with friendly_errors():
-        read = read_logs(_or_the_studies(logs))
+        read = _read(logs)
         with terminal.progress_bars() as track:
             result = asyncio.run(simulation.simulate(read, _specs(teammate), settings, track))
     if as_json:
@@ -190,10 +190,14 @@ def fit(
         terminal.show([tables.fit_table(result)] if result.checks else [], notes, result.warnings)
 
 
-def _or_the_studies(logs: Sequence[Path] | None) -> Sequence[Path]:
+def _read(paths: Sequence[Path] | None) -> list["Log"]:
+    from matchme_eval.reading import read_logs
     from matchme_eval.studies.fetch import fetched_logs
 
-    return logs or fetched_logs()
+    found, warnings = (paths, []) if paths else fetched_logs()
+    logs = read_logs(found)
+    logs[0].warnings.extend(warnings)
+    return logs
 
 
 def _specs(teammates: Sequence[str] | None) -> list[str]:

@@ -91,4 +91,6 @@ def _chances(appeal: Floats, held: Mask, votes: Floats) -> Floats:
 
 
 def _rows_by(group: Ints, rows: Floats, groups: int) -> Floats:
-    return np.array([sum_by(group, column, groups) for column in rows.T]).T
+    totals = np.zeros((groups, rows.shape[1]))
+    np.add.at(totals, group, rows)
+    return totals

@@ -9,7 +9,7 @@ import numpy as np
 
 from matchme.game.decks import DECKS
 from matchme.teammates.community import Community
-from matchme_embeddings.spelling import variants
+from matchme.teammates.memory import root_of
 from matchme_eval import marks
 from matchme_eval.asking import Tracker, ask
 from matchme_eval.benchmark import encoder_warnings, started_roster
@@ -58,7 +58,7 @@ async def learn(paths: Sequence[Path], track: Tracker, seed: int) -> tuple[Commu
         own = picks.where(picks.deck.test(deck.__eq__))
         decks[deck] = fit_tastes(DECKS[deck], own, expected)
         # Forms of one word share their evidence, so they are held out together.
-        words = own.clue.map(lambda clue: min(sorted(variants(clue.text)), key=len))
+        words = own.clue.map(lambda clue: root_of(clue.text))
         for name, units in {"players": own.player, "words": words}.items():
             if (half := _halves(units, seed)) is None:
                 warnings.append(

@@ -30,6 +30,7 @@ class LogFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.ignored_columns: set[str] = set()
+        self.delimiter = ","
         self._faults: list[str] = []
 
     def fault(self, line: int, problem: object) -> None:
@@ -52,7 +53,7 @@ class LogFile:
 
     def _rows(self, file: TextIO) -> Iterator[NumberedRow]:
         header_line, delimiter, names = self._header(file)
-        width = len(names)
+        self.delimiter, width = delimiter, len(names)
         in_order = itemgetter(*(names.index(name) if name in names else -1 for name in COLUMNS))
         typed = [names.index(name) for name in ("word", "topic") if name in names]
         deck_at = names.index("deck")

@@ -64,7 +64,7 @@ def read_picks(paths: Sequence[Path]) -> tuple[Picks, list[str]]:
                 if card_id not in hands.parsed[held][1]:
                     raise BadLog(f"The pick, {card_id}, is not in the hand.")
                 row = (line, clue, card, held, players[player], languages[language], levels[level])
-                weights.append(weight_of(weight))
+                weights.append(weight_of(weight, file.delimiter))
                 numbers.extend(row)
             except Invalid as problem:
                 file.fault(line, problem)
@@ -119,12 +119,14 @@ def _label(cell: str) -> str:
     return clean_text(cell, "language or level").lower().removesuffix(".0") if cell.strip() else ""
 
 
-def _weight(cell: str) -> float:
+def _weight(cell: str, delimiter: str) -> float:
     text = cell.strip() or "1"
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+    # Where spreadsheets use semicolons, a point can group thousands.
+    marks = ",." if delimiter == ";" else ","
+    if parts := re.fullmatch(rf"([1-9]\d{{0,2}})[{marks}](\d{{3}})", text):
         raise BadLog(
-            f"The weight {text} could be {text.replace(',', '')} or {text.replace(',', '.')}. "
-            "Write the one you mean."
+            f"The weight {text} could be whole or a fraction. "
+            f"Write {parts[1]}{parts[2]} or {parts[1]}.{parts[2]}0."
         )
     try:
         weight = float(text.replace(",", "."))

@@ -44,6 +44,8 @@ class Cost:
     unscored_picks: int
     """The people's picks that met a fallback."""
     sources: dict[str, int]
+    free: int
+    """An LLM's answers that cost no tokens, as those from its cache do."""
     tokens: int
     seconds: float
     tokens_per_pick: float

@@ -77,6 +77,7 @@ def _score(
             fallback_reasons=dict(answers.fallbacks.most_common()),
             unscored_picks=int(np.isnan(marked.agreement).sum()),
             sources=dict(Counter(answers.sources).most_common()),
+            free=answers.free,
             tokens=answers.tokens,
             seconds=answers.seconds,
             tokens_per_pick=answers.tokens / asked,

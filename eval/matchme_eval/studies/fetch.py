@@ -30,11 +30,13 @@ def log_path(log: StudyLog) -> Path:
     return Path(folder) / f"{log.name}.csv"
 
 
-def fetched_logs() -> list[Path]:
+def fetched_logs() -> tuple[list[Path], list[str]]:
+    """The logs in the cache, and a warning for any that is not."""
     paths = [log_path(log) for study in STUDIES for log in study.logs]
     if not (found := [path for path in paths if path.is_file()]):
         raise StudyUnavailable("Name a pick log, or get the public ones with: matchme-eval fetch")
-    return found
+    absent = [path.stem for path in paths if path not in found]
+    return found, [f"{name} is left out, since it has not been fetched." for name in absent]
 
 
 def credits_for(paths: Iterable[Path]) -> list[str]:

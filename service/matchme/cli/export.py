@@ -31,7 +31,7 @@ def export(
         as_json = is_json_lines(file)
         write_rows(log, _COLUMNS, _rows(db), as_json)
         lines = log.getvalue().encode().splitlines()
-        # Games expire, so an older export may be the only copy of its picks.
+        # The file may hold the only copy of picks from another database, or no picks at all.
         if file.is_file() and not force and not set(file.read_bytes().splitlines()) <= set(lines):
             raise WouldLoseData(
                 f"{file} holds lines that this export would not. "

@@ -15,18 +15,18 @@ from matchme.game.cards import Deck
 from matchme.game.decks import DECKS
 from matchme.teammates.interface import Guess
 from matchme_embeddings.lexicon import shipped_lexicon
-from matchme_embeddings.spelling import key_of
+from matchme_embeddings.spelling import variants
 
 Floats = NDArray[np.float64]
 
 _RECENT = 300
 _LOYALTIES = np.array([0.0, 0.5, 0.95])
 """Kinds of people, by how often they stand by their last card for a word."""
-_LOYALTY_PRIOR = np.array([0.45, 0.15, 0.4])
-_SWAP_ODDS = 0.01
+_LOYALTY_PRIOR = np.array([0.58, 0.1, 0.32])
+_SWAP_ODDS = 0.002
 """That a person plays one given card where most would play another: Gold for anything Yellow."""
 _SWAP_STRENGTH = 0.85
-_LEXICON_DOUBT = 0.15
+_LEXICON_DOUBT = 0.05
 _WORTH_MENTIONING = 0.05
 
 _DECK_OF_CARD = {card: deck for deck in DECKS.values() for card in deck.card_ids}
@@ -51,37 +51,40 @@ def lean(guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
         return guess
     deck = _DECK_OF_CARD[next(iter(guess.probabilities))]
     spread = np.array([guess.probabilities[card] for card in deck.card_ids])
-    people = [_Person(deck, memory[-_RECENT:]) for memory in memories]
     key, _ = _looked_up(deck, word)
-    leaning = np.mean([person.spread(key, spread) for person in people], 0)
-    is_repeat = any(key in person.last_pick for person in people)
+    people = [_Person(deck, memory[-_RECENT:], key) for memory in memories]
+    leaning = np.mean([person.spread(spread) for person in people], 0)
+    is_repeat = any(person.last_time is not None for person in people)
     if not is_repeat and np.abs(leaning - spread).sum() / 2 < _WORTH_MENTIONING:
         return guess
     return replace(guess, probabilities=dict(zip(deck.card_ids, leaning.tolist(), strict=True)))
 
 
 class _Person:
-    def __init__(self, deck: Deck, memory: Memory) -> None:
+    """What one person's past says about their card for one word."""
+
+    def __init__(self, deck: Deck, memory: Memory, word_key: str) -> None:
         size, looked_up = len(deck.cards), [_looked_up(deck, past.word) for past in memory]
         self._cards = np.array([deck.card_ids.index(past.card) for past in memory], int)
         self._held = np.array([_holding(deck, past.hand) for past in memory]).reshape(-1, size)
         self._usual = np.array([spread for _, spread in looked_up]).reshape(-1, size)
-        self.last_pick: dict[str, int] = {}
-        firsts, repeats = [], []
+        last_pick: dict[str, int] = {}
+        other_words, repeats = [], []
         for now, (key, _) in enumerate(looked_up):
-            if key in self.last_pick:
-                repeats.append((self.last_pick[key], now))
-            else:
-                firsts.append(now)
-            self.last_pick[key] = now
-        self._swaps = self._likely_swaps(firsts)
+            if key in last_pick:
+                repeats.append((last_pick[key], now))
+            elif key != word_key:
+                other_words.append(now)
+            last_pick[key] = now
+        self.last_time = last_pick.get(word_key)
+        self._swaps = self._likely_swaps(other_words)
         self._loyalty = self._likely_loyalty(repeats)
 
-    def spread(self, key: str, usual: Floats) -> Floats:
+    def spread(self, usual: Floats) -> Floats:
         theirs = usual @ self._swaps
-        if key not in self.last_pick:
+        if self.last_time is None:
             return theirs
-        loyal = self._standing_by(self.last_pick[key], theirs)
+        loyal = self._standing_by(self.last_time, theirs)
         return np.asarray(self._loyalty * loyal + (1 - self._loyalty) * theirs)
 
     def _standing_by(self, past: int, spread: Floats) -> Floats:
@@ -131,11 +134,16 @@ def _holding(deck: Deck, hand: Sequence[str]) -> list[float]:
     return [float(card in hand) for card in deck.card_ids]
 
 
+def root_of(word: str) -> str:
+    """A key that a word's singular and plural share."""
+    return min(sorted(variants(word)), key=len)
+
+
 @lru_cache(maxsize=4096)
 def _looked_up(deck: Deck, word: str) -> tuple[str, Floats]:
-    """A key that the word's forms share, and how most people split. Never waits for the encoder."""
+    """The word's root, and how most people split. Never waits for the encoder."""
     lexicon = shipped_lexicon(deck.id)
     row = lexicon.find(word)
     spread = (lexicon.unsure if row is None else lexicon.spreads[row]).astype(np.float64)
     doubted = (1 - _LEXICON_DOUBT) * spread / spread.sum() + _LEXICON_DOUBT / len(spread)
-    return key_of(word) if row is None else lexicon.keys[row], doubted
+    return root_of(word if row is None else lexicon.words[row]), doubted

@@ -1,0 +1,68 @@
+from random import Random
+
+from pytest import approx
+
+from matchme.game.decks import COLOR, SHAPE
+from matchme.teammates.interface import Guess
+from matchme.teammates.memory import PastPick, lean
+
+ALL = COLOR.card_ids
+
+
+def guess(deck=COLOR, **shares):
+    rest = (1 - sum(shares.values())) / (len(deck.cards) - len(shares))
+    return Guess({card: shares.get(card, rest) for card in deck.card_ids}, "lexicon")
+
+
+def card(leaning, hand=ALL):
+    return leaning.pick(hand, Random(0))
+
+
+APPLE = guess(red=0.64, green=0.2)
+GREEN_APPLE = PastPick("apple", "green", ALL)
+PLAIN = {"banana": "yellow", "grass": "green", "snow": "white", "coal": "black", "blood": "red"}
+
+
+def test_green_for_apple_last_time_means_green_this_time():
+    leaning = lean(APPLE, "Apples", [[GREEN_APPLE]])
+    assert card(leaning) == "green"
+    assert sum(leaning.probabilities.values()) == approx(1)
+
+
+def test_strangers_and_other_words_are_left_alone():
+    assert lean(APPLE, "apple", []) is APPLE
+    assert lean(APPLE, "apple", [[], []]) is APPLE
+    assert lean(APPLE, "apple", [[PastPick(word, c, ALL) for word, c in PLAIN.items()]]) is APPLE
+
+
+def test_one_quirk_does_not_steer_a_table_of_three():
+    assert card(lean(APPLE, "apple", [[GREEN_APPLE], [], []])) == "red"
+    assert card(lean(APPLE, "apple", [[GREEN_APPLE]] * 3)) == "green"
+
+
+def test_a_second_choice_is_not_taken_for_a_preference():
+    leaning = lean(APPLE, "apple", [[PastPick("apple", "pink", ("green", "pink", "blue"))] * 3])
+    assert card(leaning) == "red"
+    assert card(leaning, ("green", "pink")) == "pink"
+
+
+def test_someone_who_keeps_changing_their_mind_is_not_followed():
+    fickle = [PastPick(w, c, ALL) for w, usual in PLAIN.items() for c in ("pink", usual, usual)][:6]
+    assert card(lean(APPLE, "apple", [[*fickle, GREEN_APPLE]])) == "red"
+
+
+def test_one_whim_does_not_overturn_a_sure_word_but_a_habit_does():
+    banana, brown = guess(yellow=0.93), PastPick("banana", "brown", ALL)
+    assert card(lean(banana, "banana", [[brown]])) == "yellow"
+    assert card(lean(banana, "banana", [[brown] * 3])) == "brown"
+
+
+def test_a_habit_carries_over_to_new_words():
+    golden = [PastPick(word, "gold", ALL) for word in ("banana", "lemon", "canary")]
+    assert card(lean(guess(yellow=0.8), "daffodil", [golden[:1]])) == "yellow"
+    assert card(lean(guess(yellow=0.8), "daffodil", [golden])) == "gold"
+
+
+def test_shapes_and_unknown_words_are_remembered_too():
+    past = PastPick("zorblat", "trapezoid", SHAPE.card_ids)
+    assert card(lean(guess(SHAPE, circle=0.2), "Zorblat", [[past]]), SHAPE.card_ids) == "trapezoid"

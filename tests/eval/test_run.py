@@ -1,0 +1,175 @@
+import csv
+import hashlib
+import re
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.llm.mock_server import MockServer, plays
+from tests.needs import program
+
+DOCS = Path(__file__).parents[2] / "docs"
+KNOWN = "deck,word,pick\n" + "color,banana,yellow\ncolor,grass,green\n" * 5
+
+
+@pytest.fixture
+def log(write):
+    return write("log.csv", KNOWN)
+
+
+def test_the_default_teammate_is_scored_and_the_run_recorded(figures, log):
+    run = figures("run", log)
+    [score] = run["logs"][0]["teammates"]
+    assert (score["teammate"], score["agreement"]) == ("default", 1)
+    assert score["cost"]["sources"] == {"lexicon": 2}
+    assert run["record"]["sha256"]["log"] == hashlib.sha256(KNOWN.encode()).hexdigest()
+    assert "matchme" in run["record"]["versions"]
+    assert not any("encoder" in warning or "too few" in warning for warning in run["warnings"])
+
+
+def test_a_missing_encoder_and_a_thin_log_are_told_in_every_output(cli, figures, write):
+    log = write("log.csv", "deck,word,pick\ncolor,qzxv wobble,red\n")
+    table = cli("run", log, "--report=r.html").stdout
+    for output in (table, Path("r.html").read_text(), str(figures("run", log)["warnings"])):
+        assert "without the encoder" in output and "too few picks per word" in output
+    assert "encoder" in cli("run", log, "--json").stderr
+    assert "encoder" not in cli("run", log, "--teammate=random").output
+
+
+def test_fail_under(cli, log):
+    assert cli("run", log, "--fail-under=1").exit_code == 0
+    result = cli("run", log, "--teammate=default", "--teammate=random", "--fail-under=0.5")
+    assert result.exit_code == 3
+    assert "random" in result.stderr and "default" not in result.stderr
+
+
+def test_a_row_for_each_pick_and_teammate(cli, write):
+    log = write("log.csv", "deck,word,pick,hand\n\ncolor,=1+1,red,red|blue\ncolor,banana,red,\n")
+    cli("run", log, "--teammate=random", "--teammate=default", "--rows=rows.csv")
+    rows = list(csv.DictReader(Path("rows.csv").read_text().splitlines()))
+    shown = [[row[name] for name in ("line", "word", "teammate_pick", "agreement")] for row in rows]
+    assert len(shown) == 4
+    assert (shown[0], shown[3]) == (
+        ["3", "'=1+1", "red|blue", "0.5"],
+        ["4", "banana", "yellow", "0.0"],
+    )
+
+
+@pytest.mark.parametrize("option", ["--rows", "--report"])
+def test_an_output_replaces_only_its_own_kind(cli, log, write, option):
+    other = write("other.csv", KNOWN)
+    for target in (log, other, "no/such/folder"):
+        assert cli("run", log, option, target).exit_code == 1
+    assert log.read_text() == other.read_text() == KNOWN
+    assert [cli("run", log, option, "out").exit_code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ([], "matchme-eval fetch"),
+        (["absent.csv"], "absent.csv"),
+        (["."], "directory"),
+        (["log.csv", "--teammate=oracle"], "no teammate 'oracle'"),
+        (["log.csv", "--teammate=fitted:log.csv"], "not a teammate made by"),
+        (["log.csv", "--teammate=fitted:absent.json"], "Cannot read"),
+        (["log.csv", "--teammate=python:mine"], "python:MODULE:NAME"),
+        (["log.csv", "--teammate=python:absent:pick"], "No module named 'absent'"),
+    ],
+)
+def test_bad_arguments_get_a_sentence(cli, log, args, cause):
+    result = cli("run", *args)
+    assert result.exit_code == 1 and cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ("1 / 0", "at line 2. ZeroDivisionError"),
+        ("'teal'", "no card 'teal'"),
+        ("None", "expected a card"),
+        ("{'red': -1}", "from 0 up"),
+        ("{'red': float('nan')}", "from 0 up"),
+    ],
+)
+def test_a_faulty_plugin_is_explained(cli, log, write, answer, cause):
+    write("mine.py", f"def pick(word, cards):\n    return {answer}\n")
+    result = cli("run", log, "--teammate=python:mine:pick")
+    assert result.exit_code == 1 and cause in result.stderr
+
+
+def test_the_plugin_in_the_docs_runs(figures, log, write):
+    write(
+        "mine.py", re.search(r"```python\n(.*?)```", (DOCS / "benchmark.md").read_text(), re.S)[1]
+    )
+    [score] = figures("run", log, "--teammate=python:mine:pick")["logs"][0]["teammates"]
+    assert score["agreement"] == 1
+
+
+def test_each_question_is_asked_once_and_only_a_few_at_a_time(figures, write):
+    write(
+        "mine.py",
+        "import asyncio\nwaiting, seen = set(), []\n"
+        "async def pick(word, cards):\n"
+        "    waiting.add(word); seen.append(len(waiting))\n"
+        "    await asyncio.sleep(0.02)\n"
+        "    waiting.remove(word)\n"
+        "    return cards[0]\n",
+    )
+    log = write(
+        "log.csv", "deck,word,pick\n" + "".join(f"color,w{n % 12},red\n" for n in range(48))
+    )
+    figures("run", log, "--teammate=python:mine:pick", "--concurrency=3")
+    seen = sys.modules["mine"].seen
+    assert (len(seen), max(seen)) == (12, 3)
+
+
+def test_names_stay_text_in_the_terminal(cli, write):
+    log = write("[bold]x:smile:\x1b.csv", KNOWN)
+    assert "[bold]x:smile:\ufffd" in cli("run", log, "--slices").stdout
+
+
+def test_the_report_stands_alone_in_a_browser(cli, write):
+    word = "<img src=x onerror=alert(1)>"
+    log = write("log.csv", f"{KNOWN}color,{word},gold\nshape,ball,trapezoid\n")
+    cli("run", log, "--teammate=random", "--teammate=default", "--report=r.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program("chromium", "chromium-browser")
+        )
+        page, requests, errors = browser.new_page(viewport={"width": 360, "height": 700}), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto(url := Path("r.html").resolve().as_uri())
+        assert [request for request in requests if not request.startswith("data:")] == [url]
+        assert not errors
+        assert page.locator(".board tbody td:first-child").all_inner_texts() == [
+            "default",
+            "random",
+        ]
+        assert page.get_by_text(word).first.is_visible() and not page.locator("img").count()
+        for card in ("Gold", "Trapezoid"):
+            picture = page.get_by_role("img", name=card).first
+            assert "svg" in picture.evaluate("card => getComputedStyle(card).backgroundImage")
+        assert page.locator(".plot .dot").first.is_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_an_llm_run_resumes_from_its_cache_and_records_no_secret(figures, log, write, monkeypatch):
+    with MockServer() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        server.script = [plays("yellow")]
+        settings = {"BASE_URL": server.url, "API_KEY": "hush", "STORE": "llm.db", "METHOD": "card"}
+        for name, value in settings.items():
+            monkeypatch.setenv(f"MATCHME_LLM_{name}", value)
+        figures("run", write("half.csv", "deck,word,pick\ncolor,banana,red"), "--teammate=llm:mock")
+        run = figures("run", log, "--teammate=llm:mock")
+        server.shutdown()
+    cost = run["logs"][0]["teammates"][0]["cost"]
+    assert (cost["asked"], cost["free"], cost["tokens"], cost["fallbacks"]) == (2, 1, 100, 0)
+    assert any("cost no tokens" in warning for warning in run["warnings"])
+    assert run["record"]["settings"]["MATCHME_LLM_METHOD"] == "card"
+    assert "hush" not in str(run) and server.url not in str(run)
