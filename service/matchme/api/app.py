@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from matchme.api import games, openapi, pictures, site, status, teammates
+from matchme.api import actions, games, openapi, pictures, site, status, teammates
 from matchme.api.context import Context
 from matchme.api.guard import Guard
 from matchme.api.problems import answer_with_problems
@@ -32,7 +32,7 @@ def create_app(tables: Tables, settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.context = Context.build(settings, tables)
-    for routes in (games, teammates, pictures, status, site):
+    for routes in (actions, games, teammates, pictures, status, site):
         app.include_router(routes.router)
     answer_with_problems(app)
     app.add_middleware(Guard, settings)

@@ -1,38 +1,22 @@
 """The routes of a game, from the lobby to the rematch."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from matchme.api import models
+from matchme.api.actions import SEATED, view_for
 from matchme.api.context import context_of, optional_token, token_of
 from matchme.api.invites import invite
 from matchme.api.limits import client_of
-from matchme.api.openapi import ACTION_EXAMPLES, SEAT_OPTIONAL, SEAT_REQUIRED
+from matchme.api.openapi import SEAT_OPTIONAL, SEAT_REQUIRED
 from matchme.api.streams import ViewStream
 from matchme.game.options import Options, agree_options
-from matchme.tables.wire import JsonSnapshot
 
 WAIT_SECONDS = 25
 _TOPICS_PER_GAME_CHARGED = 20
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
-
-_SEATED: dict[str, Any] = {"response_model": models.View, "openapi_extra": SEAT_REQUIRED}
-
-
-@router.post("/{game_id}/actions", **_SEATED)
-async def act(
-    request: Request,
-    game_id: str,
-    action: Annotated[models.PostedAction, Body(openapi_examples=ACTION_EXAMPLES)],
-) -> Response:
-    """Post one of the view's `legal_actions`. It is saved before anyone sees it.
-
-    A repeat changes nothing and answers 200. A different action for a step already taken is 409.
-    """
-    token = token_of(request)
-    return _view(await context_of(request).tables.act(game_id, token, action), token)
 
 
 @router.post("", status_code=201)
@@ -75,7 +59,7 @@ async def get_view(
     if after is not None and snapshot.version <= after:
         with context.streams.hold(client_of(request.scope)):
             snapshot = await context.tables.wait(game_id, after, WAIT_SECONDS)
-    return _view(snapshot, token)
+    return view_for(snapshot, token)
 
 
 @router.get(
@@ -95,25 +79,29 @@ async def join_game(request: Request, game_id: str, seat: models.NewSeat) -> mod
     return models.SeatTicket(token=token)
 
 
-@router.post("/{game_id}/start", **_SEATED)
+@router.post("/{game_id}/start", **SEATED)
 async def start_game(request: Request, game_id: str) -> Response:
     """As the host, fill the open seats with bots and start."""
     token = token_of(request)
-    return _view(await context_of(request).tables.start(game_id, token), token)
+    return view_for(await context_of(request).tables.start(game_id, token), token)
 
 
-@router.put("/{game_id}/seats/{seat}/stand-in", **_SEATED)
+@router.put("/{game_id}/seats/{seat}/stand-in", **SEATED)
 async def hand_seat_to_bot(request: Request, game_id: str, seat: int) -> Response:
     """Let a bot play for a person who is away. Anyone with a seat may ask."""
     token = token_of(request)
-    return _view(await context_of(request).tables.set_stand_in(game_id, token, seat, True), token)
+    return view_for(
+        await context_of(request).tables.set_stand_in(game_id, token, seat, True), token
+    )
 
 
-@router.delete("/{game_id}/seats/{seat}/stand-in", **_SEATED)
+@router.delete("/{game_id}/seats/{seat}/stand-in", **SEATED)
 async def take_seat_back(request: Request, game_id: str, seat: int) -> Response:
     """Take your own seat back from its stand-in."""
     token = token_of(request)
-    return _view(await context_of(request).tables.set_stand_in(game_id, token, seat, False), token)
+    return view_for(
+        await context_of(request).tables.set_stand_in(game_id, token, seat, False), token
+    )
 
 
 @router.post("/{game_id}/rematch", openapi_extra=SEAT_REQUIRED)
@@ -130,10 +118,6 @@ async def get_invite(request: Request, game_id: str) -> models.Invite:
     context = context_of(request)
     await context.tables.look(game_id)
     return invite(game_id, request.base_url, context.settings)
-
-
-def _view(snapshot: JsonSnapshot, token: str | None) -> Response:
-    return Response(snapshot.json(snapshot.seat_of(token)), media_type="application/json")
 
 
 def _charge_for_a_game(request: Request, options: Options) -> None:

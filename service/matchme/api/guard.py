@@ -16,6 +16,7 @@ from matchme.game.errors import Refusal
 
 _BURST_SECONDS = 20
 _BODY_SECONDS = 20
+_PROBES = ("/healthz", "/readyz")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
 _PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
@@ -51,7 +52,8 @@ class Guard:
             await send(message)
 
         try:
-            self._requests.spend(client_of(scope))
+            if scope["path"] not in _PROBES:
+                self._requests.spend(client_of(scope))
             unread = [{"type": "http.request", "body": await self._body(scope, receive)}]
         except Refusal as refusal:
             return await refused(refusal)(scope, receive, send_and_note)

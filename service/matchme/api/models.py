@@ -124,7 +124,7 @@ class Health(BaseModel):
 
 
 class Readiness(BaseModel):
-    encoder: Literal["idle", "loading", "ready", "failed", "off"]
+    encoder: Literal["loading", "ready", "failed", "off"]
     detail: str = Field(examples=["The encoder is ready."])
 
 

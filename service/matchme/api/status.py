@@ -13,6 +13,14 @@ _streams = Gauge("matchme_open_streams", "Event streams and waiting GETs.")
 _words = Gauge("matchme_words_waiting", "Words of suggestion requests under way.")
 _encoder = Gauge("matchme_encoder_ready", "1 once the encoder has loaded.")
 
+# The cause of a failure can name the server's files, so it goes to the log alone.
+_ENCODER_NEWS = {
+    "loading": "The encoder is loading. Until then, bots play from their lexicon.",
+    "ready": "The encoder is ready.",
+    "failed": "The encoder could not be had, so bots are less sure of words outside their lexicon.",
+    "off": "The encoder is switched off, so bots play from their lexicon alone.",
+}
+
 
 @router.get("/healthz")
 async def check_health() -> Health:
@@ -24,11 +32,10 @@ async def check_health() -> Health:
 async def check_readiness(request: Request, response: Response) -> Readiness:
     """200 once the encoder has loaded or has failed to, saying which."""
     encoder = context_of(request).tables.roster.encoder
-    detail = encoder.problem or "The encoder is ready."
-    if encoder.state in ("idle", "loading"):
+    state = "loading" if encoder.state == "idle" else encoder.state
+    if state == "loading":
         response.status_code = 503
-        detail = "The encoder is loading. Until then, bots play from their lexicon."
-    return Readiness(encoder=encoder.state, detail=detail)
+    return Readiness(encoder=state, detail=_ENCODER_NEWS[state])
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -132,7 +132,7 @@ def _upgrade(engine: sa.Engine) -> None:
 def _revision(connection: sa.Connection) -> str | None:
     if schema.version.name not in sa.inspect(connection).get_table_names():
         return None
-    return connection.scalar(sa.select(schema.version.c.version_num))
+    return next(iter(connection.scalars(sa.select(schema.version.c.version_num))), None)
 
 
 def _use_write_ahead_log(engine: sa.Engine) -> None:

@@ -33,7 +33,7 @@ class LiveTable:
         return self._snapshot
 
     def publish(self, table: Table) -> None:
-        self._snapshot = JsonSnapshot(table)
+        self._snapshot = JsonSnapshot(table, self._snapshot)
         self.wake()
 
     def expire(self) -> None:

@@ -1,7 +1,6 @@
 """What a client may know of a table: the game's own views, and who sits where."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from matchme.game.cards import Side
@@ -39,7 +38,7 @@ class Seating:
 
 
 class Snapshot:
-    """One saved version of a table. Each part is built once, however many are looking."""
+    """One saved version of a table."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -49,7 +48,7 @@ class Snapshot:
         """None for a spectator. Raises `BadToken`."""
         return None if token is None else self.table.seat_of(token)
 
-    @cached_property
+    @property
     def public(self) -> PublicView | None:
         """None in the lobby."""
         return public_view(self.table.game) if self.table.game else None
@@ -58,7 +57,7 @@ class Snapshot:
         game = self.table.game
         return PrivateView(seat) if seat is None or game is None else private_view(game, seat)
 
-    @cached_property
+    @property
     def seating(self) -> Seating:
         table, opened, options = self.table, self.table.opened, self.table.opened.options
         seats = (

@@ -1,12 +1,13 @@
 """A view as one flat JSON object, joined from parts that are each written once."""
 
-from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from matchme.game.rules import Game
 from matchme.game.view import PrivateView, PublicView, RevealedTurn
+from matchme.tables.table import Table
 from matchme.tables.views import Seating, Snapshot
 
 _PUBLIC = TypeAdapter(PublicView).serializer
@@ -16,13 +17,24 @@ _REVEALED = TypeAdapter(RevealedTurn).serializer
 
 
 class JsonSnapshot(Snapshot):
-    def json(self, seat: int | None) -> bytes:
-        private = _members(_PRIVATE.to_json(self.private(seat)))
-        return b'{"version":%d,%b,%b}' % (self.version, self._shared, private)
+    def __init__(self, table: Table, before: "JsonSnapshot | None" = None) -> None:
+        """Parts that have not changed since the snapshot `before` are taken over from it."""
+        super().__init__(table)
+        self._public = self._seating = b""
+        self._private: dict[int | None, bytes] = {}
+        if before is not None:
+            old = before.table
+            if old.seats is table.seats and old.rematched == table.rematched:
+                self._seating = before._seating
+            for seat in _undisturbed(old.game, table.game):
+                self._private[seat] = before._private.get(seat, b"")
 
-    @cached_property
-    def _shared(self) -> bytes:
-        return b"%b,%b" % (_members(_SEATING.to_json(self.seating)), _members(self._game()))
+    def json(self, seat: int | None) -> bytes:
+        self._seating = self._seating or _members(_SEATING.to_json(self.seating))
+        self._public = self._public or _members(self._game())
+        private = self._private.get(seat) or _members(_PRIVATE.to_json(self.private(seat)))
+        self._private[seat] = private
+        return b'{"version":%d,%b,%b,%b}' % (self.version, self._seating, self._public, private)
 
     def _game(self) -> bytes:
         public = self.public
@@ -48,6 +60,13 @@ class JsonSnapshot(Snapshot):
             **dict.fromkeys(("level", "leader", "subject", "topic", "special", "word", "result")),
             **dict.fromkeys(("names", "dealt", "removed", "said", "face_down"), ()),
         }
+
+
+def _undisturbed(old: Game | None, new: Game | None) -> list[int]:
+    """The seats that have only seen others play cards, which changes nothing private."""
+    if not (old and new and old.turn.word and old.turn.number == new.turn.number):
+        return []
+    return [seat for seat, pick in enumerate(old.turn.picks) if pick == new.turn.picks[seat]]
 
 
 def _members(json_object: bytes) -> bytes:
