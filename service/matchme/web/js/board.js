@@ -47,7 +47,8 @@ export function boardRow(view, deck, turn) {
     cards.forEach((card) => card.classList.add("up"));
     picks.inert = false;
     element.dataset.mark = mark;
-    if (!outcome.firstChild) fill(outcome, h(`span.stamp.${mark}`, turn.matched ? "Match!" : "Miss"));
+    if (!outcome.firstChild)
+      fill(outcome, h(`span.stamp.${mark}`, turn.matched ? "Match!" : "Miss"));
   }
   return { element, cards, settle };
 }

@@ -41,6 +41,8 @@ export function subjectCard(subject, level) {
   );
 }
 
-/** Longer words are set smaller. */
-export const bigWord = (word) =>
-  h("bdi.word", { vars: { letters: Math.max(7, Math.min([...word].length, 22)) } }, word);
+/** As large as fits: its longest word on one line, and all of it on about two. */
+export function bigWord(text) {
+  const letters = Math.max(6, text.length / 1.6, ...text.split(" ").map((word) => word.length));
+  return h("bdi.word", { vars: { letters } }, text);
+}

@@ -1,6 +1,7 @@
 // What to tell the player at each step. A first game teaches the rules as they come up.
 
 import { listed } from "./dom.js";
+import { encoderNews } from "./notices.js";
 import { record } from "./record.js";
 import { awaited } from "./seats.js";
 
@@ -10,12 +11,15 @@ export function instruction(view) {
   if (view.seat === null) return "You are watching";
   if (view.seats[view.seat].stand_in) return "A bot is playing your seat";
   if (can(view, "play").length) return "Which card will everyone play?";
-  if (view.legal_actions.length) return "You lead. Your hand, for ideas:";
+  if (view.legal_actions.length) return "You lead. Aim for one of these";
   return `Waiting for ${listed(awaited(view).map((seat) => view.seats[seat].name))}`;
 }
 
 export function tip(view) {
-  if (record().games > 0 || view.seat === null) return "";
+  if (view.seat === null) return "Every seat is taken. Guess along until the cards turn over!";
+  if (awaited(view).every((seat) => view.seats[seat].kind === "bot") && encoderNews())
+    return encoderNews();
+  if (record().games > 0) return "";
   if (can(view, "choose").length) return "Choose the word that points at one card in your hand.";
   if (can(view, "say").length) return "A good clue makes everyone think of the same card.";
   if (view.turn === view.turns) return "Last card! Then they all turn over. One miss loses.";

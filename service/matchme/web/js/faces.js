@@ -30,9 +30,17 @@ function svg(tag, attributes) {
 export function face({ kind, stand_in }, seat) {
   const bot = kind === "bot" || stand_in;
   const head = bot
-    ? [["skin", AERIALS[seat % 3]], ["skin", BOT], ["visor", VISOR]]
-    : [["skin", PERSON], ["hair", HAIR[seat % 3]]];
-  const parts = kind === "open" ? [["vacant", PERSON]] : [...head, ...FEATURES];
+    ? [
+        ["skin", AERIALS[seat % 3]],
+        ["skin", BOT],
+        ["visor", VISOR],
+      ]
+    : [
+        ["skin", PERSON],
+        ["hair", HAIR[seat % 3]],
+      ];
+  const edge = head.map(([, outline]) => ["edge", outline]);
+  const parts = kind === "open" ? [["vacant", PERSON]] : [...edge, ...head, ...FEATURES];
   const drawing = svg("svg", { class: "face", viewBox: "0 0 48 48", "aria-hidden": true });
   drawing.dataset.seat = seat;
   drawing.append(...parts.map(([name, d]) => svg("path", { class: name, d })));

@@ -11,7 +11,12 @@ import { savedGame, saveGame } from "./saved.js";
 import { tableScreen } from "./table.js";
 
 // A screen is made from (game, view), and is { element, update(view) }.
-const SCREENS = { lobby: lobbyScreen, clue: tableScreen, pick: tableScreen, finished: revealScreen };
+const SCREENS = {
+  lobby: lobbyScreen,
+  clue: tableScreen,
+  pick: tableScreen,
+  finished: revealScreen,
+};
 
 export function showGame(id, root, signal) {
   const path = `v1/games/${encodeURIComponent(id)}`;

@@ -2,9 +2,20 @@
 
 import { cardFace, decks } from "./cards.js";
 import { can } from "./coach.js";
-import { attempt, errorLine, h } from "./dom.js";
+import { attempt, calm, errorLine, h } from "./dom.js";
 import { savedGame, saveGame } from "./saved.js";
 import { play } from "./sound.js";
+
+/** A face-down card flies from the hand to its place in the row. The game does not wait for it. */
+function layDown(card, { seat, turn }) {
+  const slot = document.querySelectorAll(".seat.own .slot")[turn - 1];
+  const [from, to] = [card, slot].map((element) => element.getBoundingClientRect());
+  const at = ({ x, y, width }) => ({ translate: `${x}px ${y}px`, scale: width / from.width });
+  const flying = h("span.back.flying", { "data-seat": seat, vars: { width: `${from.width}px` } });
+  document.body.append(flying);
+  const flight = flying.animate([at(from), at(to)], { duration: 380, easing: "ease-out" });
+  flight.onfinish = () => flying.remove();
+}
 
 export function handOfCards(game, view) {
   const deck = decks.get(view.deck);
@@ -50,6 +61,7 @@ export function handOfCards(game, view) {
   const onsubmit = attempt(error, async () => {
     // A retry must send the card that was confirmed, so the choice is closed meanwhile.
     cards.disabled = true;
+    if (!calm()) layDown(cards.querySelector(":checked + .card"), view);
     await game.send("POST", "/actions", chosen).finally(() => (cards.disabled = false));
   });
   return h("form", { onsubmit }, cards, error, plays.length > 0 && h(".confirm", confirm));

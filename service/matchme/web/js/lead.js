@@ -20,7 +20,7 @@ function clueForm(game, view, say, error) {
   ];
   const input = h("input", {
     id: "clue",
-    value: draft?.turn === view.turn ? draft.word : "",
+    value: draft?.turn === view.turn && draft.topic === view.topic ? draft.word : "",
     maxlength: 100,
     dir: "auto",
     autocomplete: "off",
@@ -30,15 +30,15 @@ function clueForm(game, view, say, error) {
     oninput: () => keep(input.value),
   });
   function keep(word) {
-    input.value === word || (input.value = word);
     error.textContent = "";
-    saveGame(game.id, { draft: { turn: view.turn, word } });
+    saveGame(game.id, { draft: { turn: view.turn, topic: view.topic, word } });
   }
   const onsubmit = attempt(error, async () => {
     input.focus();
     await game.send("POST", "/actions", { ...say, word: input.value });
   });
-  const key = (symbol) => h("button.chip", { type: "button", onclick: () => keep(symbol) }, symbol);
+  const key = (symbol) =>
+    h("button.chip", { type: "button", onclick: () => keep((input.value = symbol)) }, symbol);
   return h(
     "form",
     { onsubmit },
@@ -73,7 +73,14 @@ export function leadControls(game, view) {
   if (view.special === "player") {
     const names = says.map((action) => button("button", action, h("bdi", action.word)));
     const [ask, hint] = SPECIAL.player;
-    return h(".bubble.leading", h("h2.ask", ask), h("small", hint), h(".row", names), error, redraw);
+    return h(
+      ".bubble.leading",
+      h("h2.ask", ask),
+      h("small", hint),
+      h(".row", names),
+      error,
+      redraw,
+    );
   }
   return h(".bubble.leading", clueForm(game, view, says[0], error), error, redraw);
 }

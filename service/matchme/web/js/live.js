@@ -3,9 +3,10 @@
 import { authorised, insist, request } from "./api.js";
 import { sleep } from "./dom.js";
 
-// The server sends a view at once and a ping every 15 s. Longer silence means a proxy holds them.
+// The server sends a view at once and a ping every 12 s. Longer silence means a proxy holds them.
 const FIRST_VIEW_MS = 1500;
 const SILENCE_MS = 20_000;
+const PAUSE_MS = 400;
 const LAG_MS = 1000;
 const WAITING_GET_MS = 35_000;
 
@@ -17,7 +18,8 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
 
   function receive(view) {
     version = view.version;
-    onView(view);
+    // On its own, so that a fault in drawing is not mistaken for a lost connection.
+    queueMicrotask(() => onView(view));
   }
 
   function distrustStream() {
@@ -35,17 +37,16 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
       heldBack ||= !response.ok;
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       let unfinished = "";
-      for (let chunk; !heldBack && !(chunk = await reader.read()).done; ) {
+      for (let chunk; !heldBack && !(chunk = await reader.read()).done;) {
         clearTimeout(watchdog);
         watchdog = setTimeout(distrustStream, SILENCE_MS);
         const lines = (unfinished + chunk.value).split("\n");
         unfinished = lines.pop();
         for (const line of lines) if (line.startsWith("data:")) receive(JSON.parse(line.slice(5)));
       }
-    } catch {
-      // However the stream ends, the next GET finds out why.
+    } finally {
+      clearTimeout(watchdog);
     }
-    clearTimeout(watchdog);
   }
 
   async function get(wait) {
@@ -59,14 +60,17 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
     }
   }
 
+  async function poll() {
+    while (!signal.aborted) receive(await get(true));
+  }
+
+  // However a stream or a wait ends, the plain GET that follows finds out why.
   async function run() {
-    while (!signal.aborted) {
-      const catchUp = () => get(false);
-      const waited = heldBack && (await get(true).catch(() => null));
-      receive(waited || (await insist(catchUp, onTrouble, signal)));
-      if (heldBack || signal.aborted) continue;
-      await stream();
-      await sleep(heldBack ? 0 : 300);
+    for (;;) {
+      receive(await insist(() => get(false), onTrouble, signal));
+      if (!heldBack) await stream().catch(() => {});
+      if (heldBack) await poll().catch(() => {});
+      await sleep(PAUSE_MS);
     }
   }
 

@@ -81,8 +81,8 @@ export function lobbyScreen(game, first) {
       announce(`At the table: ${listed(view.seats.flatMap((seat) => seat.name ?? []))}.`);
       return view.seats.map((_, seat) => chair(view, seat));
     });
-    const starts = view.seat === view.host || view.seats[view.host].stand_in;
-    redraw(controls, seated && starts, () => {
+    const starts = view.seat === view.host;
+    redraw(controls, starts, () => {
       if (!seated) return joinForm(game);
       return starts ? startButton() : h("p", "The host can also start early, with bots.");
     });

@@ -35,7 +35,7 @@ addEventListener("click", ({ target }) => {
 // The next prompt arrives within a double click or a held key, and must not be answered by it.
 function ignoreRepeat(event) {
   const repeat = event.detail > 1 || (event.repeat && event.key === "Enter");
-  if (!repeat || !event.target.closest(".table")) return;
+  if (!repeat || !event.target.closest("#game")) return;
   event.preventDefault();
   event.stopPropagation();
 }

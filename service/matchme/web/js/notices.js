@@ -16,9 +16,12 @@ export function announce(sentence) {
 }
 
 const ENCODER_NEWS = {
-  loading: "The bots are still warming up. They know everyday words, but a rare one may take a moment.",
+  loading:
+    "The bots are still warming up. They know everyday words, but a rare one may take a moment.",
   failed: "The bots could not load their language model, so they only guess at rare words.",
 };
+
+export const encoderNews = () => byId("encoder").textContent;
 
 export async function watchEncoder() {
   for (;;) {
@@ -26,7 +29,7 @@ export async function watchEncoder() {
       .then((response) => response.json())
       .catch(() => ({}));
     const news = ENCODER_NEWS[encoder] ?? "";
-    if (byId("encoder").textContent !== news) byId("encoder").textContent = news;
+    if (encoderNews() !== news) byId("encoder").textContent = news;
     if (["ready", "failed", "off"].includes(encoder)) return;
     await sleep(3000);
   }

@@ -55,6 +55,9 @@ export function newGame(deck) {
     level: upTo(options.level, deck.levels),
     turns: upTo(options.turns, deck.cards.length),
     hand_size: upTo(options.hand_size, deck.cards.length),
-    subjects: options.subjects.split("\n").map(topics).filter((card) => card.length),
+    subjects: options.subjects
+      .split("\n")
+      .map(topics)
+      .filter((card) => card.length),
   };
 }

@@ -8,6 +8,7 @@ function grounds({ source, leaned_on }) {
   if (source === "chance") return "I picked at random.";
   if (source === "unsure") return "That word is new to me, so I guessed.";
   if (source === "similarity") return "I compared the word with each card.";
+  if (source === "community") return "I went by what people here have played for it.";
   if (!words) return "";
   return source === "lexicon" ? `I know ${words}.` : `It made me think of ${words}.`;
 }

@@ -28,7 +28,14 @@ export function revealScreen(game, view) {
     ".reveal",
     { vars: { seats: view.seats.length } },
     h("section.verdict", heading, tally, score, rematch, more),
-    h(".felt", faces, h("ol", rows.map((row) => row.element))),
+    h(
+      ".felt",
+      faces,
+      h(
+        "ol",
+        rows.map((row) => row.element),
+      ),
+    ),
   );
   const over = () => game.signal.aborted || element.dataset.ending;
   const seenBefore = savedGame(game.id).revealed;
@@ -99,7 +106,11 @@ export function revealScreen(game, view) {
 
   function update(latest) {
     redraw(rematch, latest.rematch, () => {
-      if (latest.rematch) announce("A rematch has begun.");
+      if (latest.rematch) {
+        announce("A rematch has begun.");
+        // The seat carries over, also for a player who comes to the rematch by its link.
+        if (game.token) saveGame(latest.rematch, { token: game.token });
+      }
       return rematchButton(game, latest);
     });
     if (!begun) perform();

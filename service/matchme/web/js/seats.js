@@ -19,7 +19,14 @@ export function seatPlace(view, seat) {
   for (let turn = 0; turn < view.turns; turn++) row.append(h("span.slot", { "data-seat": seat }));
   const leads = h("span.leads", "Leads");
   const name = h("bdi.name", nameOf(view, seat));
-  const element = h("li.seat", face(view.seats[seat], seat), name, status, row, leads);
+  const element = h(
+    seat === view.seat ? "li.seat.own" : "li.seat",
+    face(view.seats[seat], seat),
+    name,
+    status,
+    row,
+    leads,
+  );
 
   function update(view) {
     const down = view.face_down[seat];

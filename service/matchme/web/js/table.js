@@ -4,6 +4,7 @@ import { offerStandIn } from "./away.js";
 import { bigWord, cardFace, decks, picture, subjectCard } from "./cards.js";
 import { can, instruction, narration, tip } from "./coach.js";
 import { h, redraw } from "./dom.js";
+import { face } from "./faces.js";
 import { handOfCards } from "./hand.js";
 import { leadControls } from "./lead.js";
 import { announce } from "./notices.js";
@@ -16,14 +17,15 @@ const VERBS = { humming: "hum", player: "name" };
 
 function speech(view) {
   const who = h("bdi", nameOf(view, view.leader));
+  const speaker = face(view.seats[view.leader], view.leader);
   const mine = view.leader === view.seat;
   if (view.word === null) {
     const doing = view.subject ? "thinking of a word" : "choosing a subject";
     const dots = h("span.dots", h("i"), h("i"), h("i"));
-    return h(".bubble", h("p", who, mine ? " are " : " is ", doing), dots);
+    return h(".bubble.speech", speaker, h("p", who, mine ? " are " : " is ", doing), dots);
   }
   const verb = (VERBS[view.special] ?? "say") + (mine ? "" : "s");
-  return h(".bubble", h("p", who, ` ${verb}`), bigWord(view.word));
+  return h(".bubble.speech", speaker, h("p", who, ` ${verb}`), bigWord(view.word));
 }
 
 function notepad(view, deck) {
@@ -57,7 +59,7 @@ export function tableScreen(game, first) {
     pad,
     setAside(first, deck),
   );
-  let places, settling, said;
+  let places, settling, said, lastStep;
 
   function speak(view) {
     const sentence = narration(view);
@@ -101,7 +103,9 @@ export function tableScreen(game, first) {
     redraw(hand, [view.hand, picking], () => view.seat !== null && handOfCards(game, view));
     redraw(pad, [turn, view.said, view.played], () => notepad(view, deck));
     offerStandIn(standIn, game, view);
-    guideFocus();
+    const step = JSON.stringify([turn, legal_actions]);
+    if (step !== lastStep) guideFocus();
+    lastStep = step;
     clearTimeout(settling);
     settling = setTimeout(speak, SETTLE_MS, view);
   }

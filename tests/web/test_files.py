@@ -1,0 +1,57 @@
+"""The page's files and the cards' pictures, as the server sends them."""
+
+from importlib.resources import files
+from xml.etree import ElementTree
+
+import httpx
+import pytest
+
+
+@pytest.fixture(scope="module")
+def http(web_server):
+    with httpx.Client(base_url=web_server.url) as client:
+        yield client
+
+
+def test_the_page_has_a_strict_policy_and_is_checked_on_every_load(http):
+    page = http.get("/")
+    policy = page.headers["content-security-policy"]
+    assert policy.startswith("default-src 'none'; script-src 'self';")
+    assert "unsafe" not in policy
+    assert page.headers["x-content-type-options"] == "nosniff"
+    assert page.headers["cache-control"] == "no-cache"
+    assert http.get("/", headers={"If-None-Match": page.headers["etag"]}).status_code == 304
+    assert http.get("/web/js/main.js").headers["content-type"].startswith("text/javascript")
+
+
+@pytest.mark.parametrize("path", ["/web/nothing.js", "/web/js", "/web/%2e%2e/__init__.py"])
+def test_only_the_pages_own_files_are_served(http, path):
+    assert http.get(path).status_code == 404
+
+
+def test_every_card_has_a_picture_of_its_own_that_cannot_run(http):
+    cards = [card for deck in http.get("/v1/decks").json()["decks"] for card in deck["cards"]]
+    drawings = set()
+    for card in cards:
+        answer = http.get(card["picture"])
+        assert answer.headers["content-type"] == "image/svg+xml"
+        assert "script" not in answer.text and "style" not in answer.text
+        title, _, *drawing = ElementTree.fromstring(answer.text)
+        assert title.text == card["name"]
+        assert ("Gradient" in answer.text) == (card["id"] in ("silver", "gold"))
+        drawings.add(b"".join(map(ElementTree.tostring, drawing)))
+    assert len(drawings) == 15 + 16
+
+
+@pytest.mark.parametrize("path", ["color/cards/star.svg", "tarot/cards/star.svg"])
+def test_an_unknown_picture_is_not_found(http, path):
+    answer = http.get(f"/v1/decks/{path}")
+    assert (answer.status_code, answer.json()["code"]) == (404, "not_found")
+
+
+def test_everything_that_the_page_can_load_is_under_150_kb_before_compression(http):
+    decks = http.get("/v1/decks")
+    pictures = [card["picture"] for deck in decks.json()["decks"] for card in deck["cards"]]
+    own = [path for path in files("matchme").joinpath("web").rglob("*.*") if path.suffix != ".txt"]
+    weight = sum(path.stat().st_size for path in own) + len(decks.content)
+    assert weight + sum(len(http.get(path).content) for path in pictures) < 150_000

@@ -1,0 +1,108 @@
+"""Nothing is lost to a reload, a dead connection, a restart or a proxy."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.servers import running_server
+from tests.web.players import (
+    join,
+    lead,
+    leader_of,
+    open_table,
+    pick,
+    play_alone,
+    play_until_leading,
+    start_solo,
+    view_of,
+)
+
+
+def test_a_reload_mid_turn_keeps_the_seat_a_half_typed_clue_and_an_unconfirmed_pick(visit):
+    page = visit()
+    start_solo(page, bots=1, subjects="Pet\nSnack\nToy\nPlace")
+    play_until_leading(page)
+    page.fill("#clue", "Parr")
+    page.reload()
+    expect(page.locator("#clue")).to_have_value("Parr")
+
+    lead(page, "Parrot")
+    page.locator(".held input").nth(3).check()
+    hand = page.locator(".held").all_inner_texts()
+    page.reload()
+    expect(page.locator(".held")).to_have_text(hand)
+    expect(page.locator(".held input").nth(3)).to_be_checked()
+    expect(page.locator(".word:visible")).to_have_text("Parrot")
+
+
+def test_a_card_confirmed_while_the_server_is_down_is_played_after_its_restart(visit, tmp_path):
+    database = f"sqlite:///{tmp_path}/games.db"
+    with running_server(database) as server:
+        page = visit(server)
+        start_solo(page)
+        lead(page)
+        page.locator(".held input").first.check()
+        card = page.locator(".held input").first.get_attribute("value")
+        server.kill()
+    page.locator(".confirm button").click()
+    expect(page.locator("#toast")).to_contain_text("Reconnecting")
+    with running_server(database, port=server.port):
+        expect(page.locator(".table h1")).to_contain_text("Turn 2")
+        expect(page.locator("#toast")).to_be_empty()
+        play_alone(page)
+        assert view_of(page)["result"]["turns"][0]["picks"][0] == card
+
+
+def test_a_stream_that_a_proxy_holds_back_gives_way_to_waiting_gets(visit):
+    held = []
+    page = visit(before=lambda page: page.route("**/events", lambda route: held.append(route)))
+    with page.expect_request("**/*after=*"):
+        start_solo(page)
+    assert len(play_alone(page)) == 5
+    assert len(held) == 1
+    held[0].abort()
+
+
+# A stream that stays open and says no more, as after a phone's sleep.
+DEAFEN = """{
+  const read = ReadableStreamDefaultReader.prototype.read;
+  ReadableStreamDefaultReader.prototype.read = async function () {
+    for (;;) {
+      const chunk = await read.call(this);
+      if (!window.asleep) return chunk;
+    }
+  };
+}"""
+
+
+def test_a_phone_that_wakes_catches_up(visit):
+    maya, tom = (visit(before=lambda page: page.add_init_script(DEAFEN)) for _ in range(2))
+    join(tom, open_table(maya, "Maya"), "Tom")
+    leader = leader_of(maya, tom)
+    sleeper = tom if leader is maya else maya
+    sleeper.evaluate("window.asleep = true")
+    lead(leader)
+    pick(leader)
+    expect(sleeper.locator(".word:visible")).to_have_count(0)
+    sleeper.evaluate("asleep = false; document.dispatchEvent(new Event('visibilitychange'))")
+    # Sooner than the page would give up on a silent stream by itself.
+    expect(sleeper.locator(".word:visible")).to_be_visible(timeout=8000)
+
+
+def test_a_link_to_no_game_says_so_and_leads_home(visit):
+    page = visit()
+    page.goto(f"{page.url}?game=gone")
+    expect(page.locator("#game")).to_contain_text("no such game")
+    page.get_by_role("link", name="Start a new game").click()
+    expect(page.get_by_role("button", name="Play colours")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("later", "notice"), [("ready", ""), ("failed", "could not load their language model")]
+)
+def test_a_quiet_notice_follows_the_encoder(visit, later, notice):
+    answer = {"status": 503, "json": {"encoder": "loading"}}
+    page = visit(before=lambda page: page.route("**/readyz", lambda route: route.fulfill(**answer)))
+    expect(page.locator("#encoder")).to_contain_text("warming up")
+    answer.update(status=200, json={"encoder": later})
+    expect(page.locator("#encoder")).not_to_contain_text("warming up")
+    expect(page.locator("#encoder")).to_contain_text(notice)
