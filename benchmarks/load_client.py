@@ -126,10 +126,13 @@ def first_action(view: Json) -> Json:
 
 
 @contextmanager
-def scratch_server(db_url: str | None = None) -> Iterator[tuple[Server, psutil.Process]]:
+def scratch_server(
+    db_url: str | None, encoder: bool = False
+) -> Iterator[tuple[Server, psutil.Process]]:
+    env = {**ONE_CLIENT_FOR_ALL, "MATCHME_ENCODER": "" if encoder else "off"}
     with (
         tempfile.TemporaryDirectory() as folder,
-        running_server(db_url or f"sqlite:///{folder}/games.db", env=ONE_CLIENT_FOR_ALL) as server,
+        running_server(db_url or f"sqlite:///{folder}/games.db", env=env) as server,
     ):
         yield server, psutil.Process(server.process.pid)
 

@@ -13,15 +13,20 @@ import json
 import random
 import resource
 import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
 
 from benchmarks.load_client import (
     SEATS,
     Connection,
+    Refused,
     Table,
     cpu_seconds,
     percentile_ms,
     scratch_server,
 )
+
+_WORDS = {"known": ["banana", "sky", "grass"], "new": ["a lantern from the year {:.4f}"]}
 
 
 async def seat_table(port: int) -> Table:
@@ -41,8 +46,29 @@ async def keep_acting(table: Table, every: float, stop: float, latencies: list[f
         await asyncio.sleep(random.uniform(0.5, 1.5) * every)
 
 
+async def ask_in_batches(port: int, stop: float, words: Sequence[str]) -> int:
+    """One client that asks about 256 words at a time, without a pause. How many were answered."""
+    connection, answered = await Connection.open(port), 0
+    while time.monotonic() < stop:
+        batch = {"words": [random.choice(words).format(random.random()) for _ in range(256)]}
+        answered += len((await connection.ask("POST", "/v1/suggestions", "", batch))["suggestions"])
+    connection.close()
+    return answered
+
+
+async def wait_for_encoder(port: int) -> None:
+    with closing(await Connection.open(port)) as connection:
+        while True:
+            with suppress(Refused):
+                assert (await connection.ask("GET", "/readyz"))["encoder"] == "ready"
+                return
+            await asyncio.sleep(0.5)
+
+
 async def run(args: argparse.Namespace) -> None:
-    with scratch_server(args.db) as (server, process):
+    with scratch_server(args.db, encoder=args.batches == "new") as (server, process):
+        if args.batches == "new":
+            await wait_for_encoder(server.port)
         (await seat_table(server.port)).close()
         empty = process.memory_info().rss
         tables: list[Table] = []
@@ -53,6 +79,11 @@ async def run(args: argparse.Namespace) -> None:
         gc.disable()
         latencies: list[float] = []
         cpu, stop = cpu_seconds(process), time.monotonic() + args.seconds
+        askers = [
+            ask_in_batches(server.port, stop, _WORDS[args.batches])
+            for _ in range(8 if args.batches else 0)
+        ]
+        answered = asyncio.gather(*askers)
         await asyncio.gather(*(keep_acting(t, args.every, stop, latencies) for t in tables))
         figures = {
             "tables": len(tables),
@@ -63,6 +94,8 @@ async def run(args: argparse.Namespace) -> None:
             "share_of_a_core": round((cpu_seconds(process) - cpu) / args.seconds, 2),
             "kb_per_table": round((process.memory_info().rss - empty) / 1000 / len(tables), 1),
         }
+        if askers:
+            figures["words_answered"] = sum(await answered)
         print(json.dumps(figures))
         for table in tables:
             table.close()
@@ -74,6 +107,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=2000)
     parser.add_argument("--every", type=float, default=3, help="seconds between a table's actions")
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--batches", choices=_WORDS, help="meanwhile, ask about such words")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     asyncio.run(run(parser.parse_args()))

@@ -1,10 +1,11 @@
 import asyncio
 import socket
 import time
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from matchme.api.connections import MAX_HEAD_BYTES
 from matchme.api.limits import Capacity, Rate, client_of
 from matchme.api.problems import RateLimited, TooManyWords
 from matchme.api.streams import ViewStream
@@ -28,6 +29,12 @@ def test_a_large_body_is_refused_before_it_is_read(client, server):
         assert raw.recv(100).startswith(b"HTTP/1.1 413")
     chunks = (b" " * 2**16 for _ in range(17))
     assert refusal(client.post("/v1/games", content=chunks)) == (413, "body_too_large")
+
+
+def test_headers_that_never_end_are_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), 10) as raw:
+        raw.sendall(b"GET /healthz HTTP/1.1\r\nCookie: " + b"x" * MAX_HEAD_BYTES)
+        assert raw.recv(100).startswith(b"HTTP/1.1 400")
 
 
 def test_the_largest_honest_table_fits(client):
@@ -123,8 +130,9 @@ async def test_a_slow_listener_skips_to_the_latest_view(sqlite_url):
 
     async with open_tables(sqlite_url, Roster()) as tables:
         game_id, token = await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
-        stream = ViewStream(tables.hall, game_id, token, nullcontext())
-        streaming = asyncio.create_task(stream({"method": "GET"}, asyncio.Event().wait, send))
+        with tables.hall.holding(game_id) as live:
+            stream = ViewStream(live, 0, ExitStack())
+        streaming = asyncio.create_task(stream.run(asyncio.Event().wait, send))
         assert b'"version":1,' in await sent.get()
         for n in range(50):
             await tables.set_stand_in(game_id, token, 0, n % 2 == 0)

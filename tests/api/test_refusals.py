@@ -94,7 +94,7 @@ def test_another_games_token_and_an_unknown_game(client, method, path, body):
         assert refusal(answer) == (404, "unknown_game")
 
 
-@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 100_000], ids=len)
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 10_000], ids=len)
 def test_a_body_that_is_no_json_object(client, body):
     seat = client.create()
     headers = {**JSON, "Authorization": f"Bearer {seat.token}"}

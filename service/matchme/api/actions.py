@@ -10,13 +10,14 @@ from pydantic import TypeAdapter, ValidationError
 from matchme.api import models
 from matchme.api.context import context_of, token_of
 from matchme.api.openapi import ACTION_EXAMPLES, SEAT_REQUIRED
-from matchme.api.problems import invalid_request
+from matchme.api.problems import BodyTooLarge, invalid_request
 from matchme.game.actions import Action
 from matchme.tables.wire import JsonSnapshot
 
 SEATED: dict[str, Any] = {"response_model": models.View, "openapi_extra": SEAT_REQUIRED}
 """For a route that needs a token and answers with the view."""
 
+_MAX_BYTES = 2**14
 _ACTION: TypeAdapter[Action] = TypeAdapter(models.PostedAction)
 
 
@@ -25,8 +26,11 @@ class _ActionRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         async def handle(request: Request) -> Response:
+            body = await request.body()
+            if len(body) > _MAX_BYTES:
+                raise BodyTooLarge(f"An action can be up to {_MAX_BYTES:,} bytes.")
             try:
-                action = _ACTION.validate_json(await request.body(), strict=True)
+                action = _ACTION.validate_json(body, strict=True)
             except ValidationError as error:
                 raise invalid_request(error.errors()) from None
             return await act(request, request.path_params["game_id"], action)

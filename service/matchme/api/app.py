@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
 from matchme.api import actions, games, openapi, pictures, site, status, teammates
 from matchme.api.context import Context
@@ -21,7 +22,7 @@ class _App(FastAPI):
         return self.openapi_schema or {}
 
 
-def create_app(tables: Tables, settings: Settings) -> FastAPI:
+def create_app(tables: Tables, settings: Settings) -> ASGIApp:
     app = _App(
         title="matchme",
         version=version("matchme"),
@@ -35,13 +36,13 @@ def create_app(tables: Tables, settings: Settings) -> FastAPI:
     for routes in (actions, games, teammates, pictures, status, site):
         app.include_router(routes.router)
     answer_with_problems(app)
-    app.add_middleware(Guard, settings)
-    if settings.cors_origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.cors_origins,
-            allow_methods=["GET", "POST", "PUT", "DELETE"],
-            allow_headers=["Authorization", "Content-Type"],
-            expose_headers=["Retry-After"],
-        )
-    return app
+    guarded = Guard(app, settings)
+    if not settings.cors_origins:
+        return guarded
+    return CORSMiddleware(
+        guarded,
+        allow_origins=settings.cors_origins,
+        allow_methods=["GET", "POST", "PUT", "DELETE"],
+        allow_headers=["Authorization", "Content-Type"],
+        expose_headers=["Retry-After"],
+    )

@@ -1,5 +1,6 @@
 """The routes of a game, from the lobby to the rematch."""
 
+from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -68,8 +69,11 @@ async def get_view(
 async def stream_views(request: Request, game_id: str) -> Response:
     """Server-sent events, each a whole view: the current one, then the latest after each change."""
     context = context_of(request)
-    slot = context.streams.hold(client_of(request.scope))
-    return ViewStream(context.tables.hall, game_id, optional_token(request), slot)
+    with ExitStack() as held:
+        held.enter_context(context.streams.hold(client_of(request.scope)))
+        live = held.enter_context(context.tables.hall.holding(game_id))
+        seat = (await context.tables.look(game_id)).seat_of(optional_token(request))
+        return ViewStream(live, seat, held.pop_all())
 
 
 @router.post("/{game_id}/seats", status_code=201)

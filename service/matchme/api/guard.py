@@ -12,10 +12,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from matchme.api.limits import Rate, client_of
 from matchme.api.problems import BodyTooLarge, BodyTooSlow, refused
 from matchme.api.settings import Settings
+from matchme.api.streams import HANDED_OVER, ViewStream
 from matchme.game.errors import Refusal
 
 _BURST_SECONDS = 20
 _BODY_SECONDS = 20
+_BYTES_PER_REQUEST_CHARGED = 4096
 _PROBES = ("/healthz", "/readyz")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
 _PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
@@ -40,9 +42,16 @@ class Guard:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        began = time.perf_counter()
+        # FastAPI leaves kilobytes in its scope, which uvicorn would keep as long as the connection.
+        stream = await self._answer(dict(scope), receive, send)
+        if stream and scope["method"] == "GET":
+            await stream.run(receive, send)
+        elif stream:
+            stream.held.close()
+            await send({"type": "http.response.body"})
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> ViewStream | None:
+        began, client = time.perf_counter(), client_of(scope)
 
         async def send_and_note(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -53,21 +62,22 @@ class Guard:
 
         try:
             if scope["path"] not in _PROBES:
-                self._requests.spend(client_of(scope))
-            unread = [{"type": "http.request", "body": await self._body(scope, receive)}]
+                self._requests.spend(client)
+            body = await self._body(scope, receive)
+            if len(body) > _BYTES_PER_REQUEST_CHARGED:
+                self._requests.spend(client, len(body) / _BYTES_PER_REQUEST_CHARGED)
         except Refusal as refusal:
-            return await refused(refusal)(scope, receive, send_and_note)
+            await refused(refusal)(scope, receive, send_and_note)
+            return None
         except ClientDisconnect:
             return None
+        unread = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
-        try:
-            return await self._app(scope, receive_again, send_and_note)
-        except Exception:
-            _note(scope, 500, time.perf_counter() - began)
-            raise
+        await self._app(scope, receive_again, send_and_note)
+        return scope.get(HANDED_OVER)
 
     async def _body(self, scope: Scope, receive: Receive) -> bytes:
         declared = int(dict(scope["headers"]).get(b"content-length", 0))

@@ -21,6 +21,7 @@ _Name = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX
 _Word = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_WORD_LENGTH})]
 _Count = Annotated[StrictInt, Field(json_schema_extra={"minimum": 0, "maximum": MAX_SEATS - 1})]
 
+_Card = Annotated[str, Field(max_length=MAX_WORD_LENGTH, examples=["pale_blue"])]
 _Teammate = Annotated[str, Field(description="A name from `GET /v1/teammates`.")]
 _PlayerKey = Annotated[
     str,
@@ -91,7 +92,7 @@ class Words(_Strict):
 
     deck: _DeckId = "color"
     words: list[_Word] = Field(max_length=MAX_WORDS)
-    hand: list[str] | None = Field(None, max_length=64, description="By default, the whole deck.")
+    hand: list[_Card] | None = Field(None, max_length=64, description="By default, the whole deck.")
     topic: _Word | None = Field(None, description="Settles a word with two senses.")
     teammate: _Teammate = "default"
 

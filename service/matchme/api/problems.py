@@ -96,7 +96,7 @@ def invalid_request(errors: Sequence[Mapping[str, Any]]) -> InvalidRequest:
     error = errors[0]
     if error["type"] == "json_invalid":
         return InvalidRequest("The body is not valid JSON.")
-    if isinstance(error.get("input"), bytes):
+    if error["loc"] == ("body",) and isinstance(error.get("input"), bytes):
         return InvalidRequest("Send the body as JSON, with Content-Type: application/json.")
     where = ".".join(map(str, error["loc"])).removeprefix("body.") or "body"
     return InvalidRequest(f"{where[:80]}: {error['msg'][:200]}.")

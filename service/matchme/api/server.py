@@ -13,6 +13,7 @@ from contextlib import suppress
 import uvicorn
 
 from matchme.api.app import create_app
+from matchme.api.connections import BoundedProtocol
 from matchme.api.invites import is_every_address, network_address
 from matchme.api.logs import start_logging
 from matchme.api.settings import BadSettings, Settings, teammates_by_name
@@ -32,6 +33,7 @@ class _Server(uvicorn.Server):
             uvicorn.Config(
                 create_app(tables, settings),
                 lifespan="off",
+                http=BoundedProtocol,
                 ws="none",
                 log_config=None,
                 access_log=False,
@@ -49,6 +51,8 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         # What is loaded by now stays for good, so the collector need not look at it again.
         gc.freeze()
+        # A full collection stops every table at once, and little here is in a cycle.
+        gc.set_threshold(5_000, 10, 50)
         self._on_serving()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -1,68 +1,58 @@
 """A seat's views as server-sent events."""
 
 import asyncio
-from contextlib import AbstractContextManager
+from contextlib import ExitStack
 
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from matchme.tables.hall import Hall
 from matchme.tables.live import LiveTable
 
-_START = {
-    "type": "http.response.start",
-    "status": 200,
-    "headers": [
-        (b"content-type", b"text/event-stream; charset=utf-8"),
-        (b"x-accel-buffering", b"no"),
-    ],
-}
+HANDED_OVER = "matchme.stream"
+"""The key of the scope under which a `ViewStream` waits to be run."""
+
+_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
 
 
 class ViewStream(Response):
-    """FastAPI's own event stream keeps queues and a task group for each listener; this does not.
+    """Sends its headers as a response, and leaves the rest to `Guard`, which calls `run`.
 
-    While a slow listener's socket is full, `send` waits, and the versions in between are skipped.
+    So a listener does not keep FastAPI's layers in memory for hours. Nor has it a queue: while
+    its socket is full, `send` waits, and the versions in between are skipped.
     """
 
     media_type = "text/event-stream"
 
-    def __init__(
-        self, hall: Hall, game_id: str, token: str | None, slot: AbstractContextManager[None]
-    ) -> None:
+    def __init__(self, live: LiveTable, seat: int | None, held: ExitStack) -> None:
         self.background = None
-        self._hall = hall
-        self._game_id = game_id
-        self._token = token
-        self._slot = slot
+        self._live = live
+        self._seat = seat
+        self.held = held
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._slot, self._hall.holding(self._game_id) as live:
-            seat = (await self._hall.look(self._game_id)).seat_of(self._token)
-            await send(dict(_START))
-            if scope["method"] == "GET":
-                sending = asyncio.create_task(_send_views(live, seat, send))
-                try:
-                    # The server reports a disconnect too once the answer is complete.
-                    while (await receive())["type"] != "http.disconnect":
-                        pass
-                finally:
-                    sending.cancel()
-            else:
-                await send({"type": "http.response.body"})
+        scope[HANDED_OVER] = self
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
 
+    async def run(self, receive: Receive, send: Send) -> None:
+        sending = asyncio.create_task(self._send_views(send))
+        try:
+            # The server also reports a disconnect once the answer is complete.
+            while (await receive())["type"] != "http.disconnect":
+                pass
+        finally:
+            sending.cancel()
+            self.held.close()
 
-async def _send_views(live: LiveTable, seat: int | None, send: Send) -> None:
-    sent = 0
-    while not live.closed:
-        if live.snapshot.version == sent:
-            await live.woken()
-            if live.closed:
-                break
-        if live.snapshot.version == sent:
-            body = b": ping\n\n"
-        else:
+    async def _send_views(self, send: Send) -> None:
+        live, sent = self._live, 0
+        while not live.closed:
+            is_news = live.snapshot.version != sent
             sent = live.snapshot.version
-            body = b"data: %b\n\n" % live.snapshot.json(seat)
-        await send({"type": "http.response.body", "body": body, "more_body": True})
-    await send({"type": "http.response.body"})
+            await send(self._event(is_news))
+            if not live.closed and live.snapshot.version == sent:
+                await live.woken()
+        await send({"type": "http.response.body"})
+
+    def _event(self, is_news: bool) -> dict[str, object]:
+        body = b"data: %b\n\n" % self._live.snapshot.json(self._seat) if is_news else b": ping\n\n"
+        return {"type": "http.response.body", "body": body, "more_body": True}

@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from platformdirs import user_data_path
@@ -99,14 +100,26 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
-    patience = {"connect_timeout": WAIT_SECONDS, "tcp_user_timeout": 2000 * WAIT_SECONDS}
-    settings = {name: str(value) for name, value in patience.items()} | {"keepalives_idle": "30"}
+    # Without these, a network that goes silent would be waited on for hours.
+    patience = {
+        "connect_timeout": str(WAIT_SECONDS),
+        "tcp_user_timeout": str(2000 * WAIT_SECONDS),
+        "keepalives_idle": "30",
+    }
     try:
-        return sa.create_engine(
-            url.set(query={**settings, **url.query}), hide_parameters=True, pool_pre_ping=True
+        engine = sa.create_engine(
+            url.set(query={**patience, **url.query}), hide_parameters=True, pool_pre_ping=True
         )
     except ImportError:
         raise BadDatabase("PostgreSQL needs a driver: install matchme[postgres].") from None
+
+    @sa.event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        # A replica that vanishes in mid-commit must not keep its locks.
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{2 * WAIT_SECONDS}s'")
+        connection.commit()
+
+    return engine
 
 
 def _upgrade(engine: sa.Engine) -> None:

@@ -100,8 +100,9 @@ class Hall:
             del self._live[live.game_id]
 
     def _changed(self, live: LiveTable, here: bool) -> None:
-        self._bots.update(live, here)
-        self._drop_if_spare(live)
+        if self._live.get(live.game_id) is live:
+            self._bots.update(live, here)
+            self._drop_if_spare(live)
 
     def _saved(self, game_id: str, version: int) -> None:
         live = self._live.get(game_id)

@@ -21,6 +21,7 @@ CHANNEL = "matchme"
 
 _EXPIRED_AT_ONCE = 200
 _RECENT_EVENTS = 20_000
+_SECONDS_BETWEEN_COMPLAINTS = 10
 
 _NEWER = (
     sa.select(events.c.body)
@@ -36,7 +37,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Change:
     """Events to follow version `after`. With none, it only asks whether that is the latest."""
 
@@ -50,13 +51,13 @@ class Change:
 class Store:
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
-        self.healthy = True
+        self._quiet_until = 0.0
         self._name = secrets.token_hex(8)
         # Moves have a thread to themselves, so that no other query holds them up.
         self._writing = ThreadPoolExecutor(1, "store-writer")
         self._querying = ThreadPoolExecutor(2, "store")
 
-    async def exchange(self, changes: Sequence[Change]) -> dict[str, Sequence[str]]:
+    async def exchange(self, changes: Sequence[Change]) -> dict[Change, Sequence[str]]:
         """Save the changes in one commit, but for those to a game that has moved on.
 
         Returns the events that each of those missed: none, if its game has expired.
@@ -113,16 +114,14 @@ class Store:
     async def _in_thread(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
         try:
             async with asyncio.timeout(WAIT_SECONDS + 1):
-                result = await asyncio.get_running_loop().run_in_executor(threads, work)
+                return await asyncio.get_running_loop().run_in_executor(threads, work)
         except (SQLAlchemyError, TimeoutError) as error:
-            if self.healthy:
+            if time.monotonic() >= self._quiet_until:
+                self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_COMPLAINTS
                 log.error("The database failed: %s", cause_of(error))
-            self.healthy = False
             raise StorageUnavailable from None
-        self.healthy = True
-        return result
 
-    def _exchange(self, changes: Sequence[Change]) -> dict[str, Sequence[str]]:
+    def _exchange(self, changes: Sequence[Change]) -> dict[Change, Sequence[str]]:
         # Replicas that lock rows in one order cannot deadlock.
         writes = sorted((change for change in changes if change.events), key=lambda c: c.game_id)
         missed = {}
@@ -130,10 +129,10 @@ class Store:
             if writes and not _save(connection, writes):
                 for change in writes:
                     if not _save(connection, [change]):
-                        missed[change.game_id] = _newer(connection, change)
+                        missed[change] = _newer(connection, change)
             for change in changes:
                 if not change.events and (newer := _newer(connection, change)):
-                    missed[change.game_id] = newer
+                    missed[change] = newer
         return missed
 
 

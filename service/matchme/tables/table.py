@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import SystemRandom
 from typing import Self
 
-from matchme.game.actions import Action, Say
+from matchme.game.actions import Action, Play, Say
 from matchme.game.deal import deal
 from matchme.game.errors import TooEarly
 from matchme.game.rules import Game
@@ -127,7 +127,10 @@ class Draft:
         game = table.game.apply(seat, action)
         if game is table.game:
             return
-        if isinstance(action, Say) and game.turn.word:
+        # What is saved is what the table saw, not how it was typed.
+        if isinstance(action, Play):
+            action = Play(action.turn, game.deck.card(action.card).id)
+        elif isinstance(action, Say) and game.turn.word:
             action = Say(action.turn, game.turn.word)
         event = Moved(seat, action, reason)
         self.latest = table.after_move(event, game)

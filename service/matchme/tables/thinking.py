@@ -7,10 +7,11 @@ from dataclasses import replace
 from random import Random
 
 from matchme.game.actions import Play, Say
+from matchme.game.errors import Refusal
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
 from matchme.tables import metrics
-from matchme.tables.events import Opened
+from matchme.tables.events import Moved, Opened, read_event, write_event
 from matchme.teammates.bot import Bot, Move, Reason
 from matchme.teammates.memory import Memory
 from matchme.teammates.roster import Roster
@@ -38,6 +39,9 @@ class Thinker:
                 except TimeoutError:
                     log.warning("A bot of %s ran out of time.", name)
                     failure = failure or "It took too long."
+                except Refusal as refusal:
+                    log.warning("A bot of %s failed: %s", name, refusal)
+                    failure = failure or "It failed."
                 except Exception:  # A teammate can be anyone's code.
                     log.exception("A bot of %s failed.", name)
                     failure = failure or "It failed."
@@ -54,6 +58,8 @@ class Thinker:
             move = await bot.move(seat_view(game, seat), self._rng, memories)
         if game.apply(seat, move.action) is game:
             raise ValueError(f"{move.action} has been done already.")
+        # A reason that could not be read back would lose the whole game.
+        read_event(write_event(Moved(seat, move.action, move.reason)))
         return move
 
     def _any_move(self, game: Game, seat: int) -> Move:

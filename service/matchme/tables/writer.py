@@ -5,7 +5,7 @@ table catches up and its requests are decided again, so not even a refusal rests
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from matchme.tables import metrics
@@ -67,23 +67,23 @@ class Writer:
         except StorageUnavailable:
             metrics.storage_failures.inc()
             raise
-        metrics.count_saved([change for change in changes if change.game_id not in missed])
-        for live, draft in drafts.items():
-            if live.game_id not in missed:
+        metrics.count_saved([change for change in changes if change not in missed])
+        for (live, draft), change in zip(drafts.items(), changes, strict=True):
+            if change not in missed:
                 if draft.events:
                     live.publish(draft.table)
                     self._changed(live, True)
                 _answer(batch[live])
                 continue
             try:
-                self._catch_up(live, list(missed[live.game_id]))
+                self._catch_up(live, missed[change])
             except Exception as error:  # One unreadable game must not fail the others.
                 _answer(batch[live], error)
             else:
                 if batch[live]:
                     self._queue(live)[:0] = batch[live]
 
-    def _catch_up(self, live: LiveTable, bodies: list[str]) -> None:
+    def _catch_up(self, live: LiveTable, bodies: Sequence[str]) -> None:
         if bodies:
             draft = Draft(live.game_id, live.table)
             for body in bodies:
