@@ -8,7 +8,7 @@ a word that stands in two logs stays one cluster.
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -25,7 +25,7 @@ UNBOUNDED = (-math.inf, math.inf)
 @dataclass(frozen=True)
 class Estimate:
     value: float
-    pulls: Mapping[Hashable, float]
+    pulls: Mapping[Hashable, float] = field(repr=False)
     """Each cluster's part in the estimate's error. They sum to 0."""
     bounds: Bounds = PROPORTION
 

@@ -5,13 +5,16 @@ rule). Both stages are the usual fixed point for that rule: appeal = votes / cha
 """
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import gammaln
 
 from matchme.game.cards import Deck
 from matchme.teammates.community import Evidence, Tastes, blend
 from matchme_embeddings.spelling import key_of
 from matchme_eval.picks import Floats, Ints, Mask, Picks, group_by, sum_by
 
-LEXICON_VOTES = 3.0
+_LEXICON_VOTES = np.array([3.0, 10.0, 30.0, 100.0])
+"""How many people the lexicon may count as."""
 _HABIT_VOTES = 10.0
 """How many words' worth of picks it takes to move a habit half way."""
 _STRAY = 0.05
@@ -54,24 +57,60 @@ def fit_tastes(deck: Deck, picks: Picks, expected: Floats) -> Tastes:
     habits = _habits(priors, held, shares[:, :size])
 
     cast = sum_by(situation, votes)
-    prior = _rows_by(word_of, cast[:, None] * (priors @ habits), words)
+    by_word = csr_array((np.ones(len(cast)), (word_of, np.arange(len(cast)))), (words, len(cast)))
+    prior = np.asarray(by_word @ (cast[:, None] * (priors @ habits)))
     prior /= np.maximum(prior.sum(1, keepdims=True), 1e-300)
-    counts, appeal = picks.tally(word.codes, words, votes)[:, :size], prior
+    counts = picks.tally(word.codes, words, votes)[:, :size]
+
+    chances = np.asarray(by_word @ _chances(prior[word_of], held, cast))
+    lexicon_votes = _lexicon_votes(prior, counts, chances)
     for _ in range(_ROUNDS):
-        chances = _rows_by(word_of, _chances(appeal[word_of], held, cast), words)
-        appeal = blend(prior, LEXICON_VOTES, counts, chances)
+        appeal = blend(prior, lexicon_votes[:, None], counts, chances)
+        chances = np.asarray(by_word @ _chances(appeal[word_of], held, cast))
 
     return Tastes(
         cards=list(deck.card_ids),
         habits=habits.round(6).tolist(),
-        lexicon_votes=LEXICON_VOTES,
         words={
             word.values[at]: Evidence(
-                votes=counts[at].round(4).tolist(), chances=chances[at].round(4).tolist()
+                votes=counts[at].round(4).tolist(),
+                chances=chances[at].round(4).tolist(),
+                lexicon_votes=round(lexicon_votes[at], 2),
             )
             for at in np.unique(word_of)
         },
     )
+
+
+def _lexicon_votes(prior: Floats, counts: Floats, chances: Floats) -> Floats:
+    """For each word, how many people the lexicon counts as, by how well it foretold the votes.
+
+    Where people bear it out, luck does not sway it; where they do not, it gives way. A word with
+    few picks follows the community's other words.
+    """
+    prior, total = prior.clip(1e-12), counts.sum(1)
+    # The chance of the counts given their total: Dirichlet-multinomial, if all hands were whole.
+    fits = np.array(
+        [
+            _gamma_poisson(weight, prior, counts, chances).sum(1)
+            - _gamma_poisson(weight, np.ones_like(total), total, total)
+            for weight in _LEXICON_VOTES
+        ]
+    ).T
+    likelihood = np.exp(fits - fits.max(1, keepdims=True))
+    # A heavy lexicon must earn its place, which a handful of picks cannot show.
+    common = hunch = _LEXICON_VOTES[0] ** 2 / _LEXICON_VOTES**2
+    for _ in range(_ROUNDS):
+        belief = likelihood * common / (likelihood @ common)[:, None]
+        common = hunch + belief[total > 0].sum(0)
+    return np.asarray(np.exp(belief @ np.log(_LEXICON_VOTES)))
+
+
+def _gamma_poisson(weight: float, prior: Floats, counts: Floats, chances: Floats) -> Floats:
+    """The log likelihood of the counts, less the terms that do not depend on the weight."""
+    shape = weight * prior
+    ways = gammaln(shape + counts) - gammaln(shape)
+    return np.asarray(ways + shape * np.log(weight) - (shape + counts) * np.log(weight + chances))
 
 
 def _habits(priors: Floats, held: Mask, shares: Floats) -> Floats:
@@ -83,14 +122,8 @@ def _habits(priors: Floats, held: Mask, shares: Floats) -> Floats:
         votes = habits * (priors.T @ (shares / appeal))
         chances = priors.T @ _chances(appeal, held, shares.sum(1))
         habits = blend(unchanged, _HABIT_VOTES, votes, chances)
-    return habits
+    return np.asarray(habits)
 
 
 def _chances(appeal: Floats, held: Mask, votes: Floats) -> Floats:
     return np.asarray(held * (votes / (appeal * held).sum(1))[:, None])
-
-
-def _rows_by(group: Ints, rows: Floats, groups: int) -> Floats:
-    totals = np.zeros((groups, rows.shape[1]))
-    np.add.at(totals, group, rows)
-    return totals

@@ -1,12 +1,14 @@
 """The rows of a pick log as text, however the file was saved."""
 
 import csv
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
+
+from pydantic_core import from_json
 
 from matchme.tables.picklog import (
     COLUMNS,
@@ -19,6 +21,7 @@ from matchme_eval.errors import BadLog
 
 _HEADER_WITHIN = 50
 _FAULTS_SHOWN = 10
+_AS_TEXT: dict[type, Callable[[object], str]] = {int: str, float: str, type(None): lambda _: ""}
 
 NumberedRow = tuple[int, tuple[str, ...]]
 """A line number, and a cell for each of `COLUMNS`."""
@@ -56,7 +59,7 @@ class LogFile:
         self.delimiter, width = delimiter, len(names)
         in_order = itemgetter(*(names.index(name) if name in names else -1 for name in COLUMNS))
         typed = [names.index(name) for name in ("word", "topic") if name in names]
-        deck_at = names.index("deck")
+        deck_at, padding = names.index("deck"), [""] * width
         reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
         next_line = header_line + 1
         try:
@@ -67,7 +70,8 @@ class LogFile:
                         line, f"More cells than columns. Quote text with {delimiter!r} in it."
                     )
                     continue
-                cells += [""] * max(1, width + 1 - len(cells))
+                # Cells cut from the end of a row are empty, as is the last, for absent columns.
+                cells += padding
                 deck = _column_name(cells[deck_at])
                 # Joined files repeat their header.
                 if deck == "deck" or not (deck or "".join(cells).strip()):
@@ -75,7 +79,8 @@ class LogFile:
                         self.fault(line, "A second header, with other columns than the first.")
                     continue
                 for at in typed:
-                    cells[at] = unguard_cell(cells[at])
+                    if "'" in cells[at]:
+                        cells[at] = unguard_cell(cells[at])
                 yield line, in_order(cells)
         except csv.Error as error:
             self.fault(next_line, f"A quotation mark is out of place or never closed ({error}).")
@@ -101,23 +106,32 @@ class LogFile:
         )
 
     def _json_rows(self, file: TextIO) -> Iterator[NumberedRow]:
+        known = set(COLUMNS)
         for line, text in enumerate(file, 1):
-            if not text.strip():
+            if text.isspace():
                 continue
             try:
-                fields = {_column_name(name): value for name, value in json.loads(text).items()}
-            except (ValueError, AttributeError, RecursionError):
+                fields = from_json(text)
+                names = fields.keys()
+            except (ValueError, AttributeError):
                 self.fault(line, "Expected one whole JSON object on each line.")
                 continue
+            if not names <= known:
+                fields = {_column_name(name): value for name, value in fields.items()}
+                self.ignored_columns |= fields.keys() - known
             if isinstance(fields.get("hand"), list):
                 fields["hand"] = HAND_SEPARATOR.join(map(str, fields["hand"]))
-            values = [fields.pop(name, None) for name in COLUMNS]
-            self.ignored_columns.update(fields)
-            if {list, dict, bool}.intersection(map(type, values)):
+            try:
+                cells = [
+                    value if type(value) is str else _AS_TEXT[type(value)](value)
+                    for value in map(fields.get, COLUMNS)
+                ]
+            except KeyError:
                 self.fault(line, "Every field but hand must be text or a number.")
                 continue
-            yield line, tuple(["" if value is None else str(value) for value in values])
+            yield line, tuple(cells)
 
 
+@lru_cache(maxsize=256)
 def _column_name(cell: str) -> str:
     return cell.strip(' \t\r\n"\ufeff\xa0').lower()

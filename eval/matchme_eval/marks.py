@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from matchme_eval.picks import WIDTH, Floats, Ints, Picks, group_by, sum_by
+from matchme_eval.picks import WIDTH, Floats, Ints, Mask, Picks, group_by, sum_by
 
 Spreads = Callable[[slice], Floats]
 """A score for each card, for each of a run of picks. A row of NaN is no answer."""
 
 LEAST_PROBABILITY = 1e-4
 """Keeps the log loss finite when a person plays a card that the teammate ruled out."""
-_BLOCK = 16_384
+_BLOCK = 4096
 _TIE = 1e-12
 
 
@@ -33,11 +33,16 @@ class Marks:
         return -np.log(np.maximum(self.probability, LEAST_PROBABILITY))
 
 
-def splits(picks: Picks, spreads: Spreads) -> Iterator[tuple[slice, Floats]]:
-    """Probabilities within each hand, a block of picks at a time. Cards not held get -1."""
+def _blocks(picks: Picks) -> Iterator[tuple[slice, Mask]]:
+    """Runs of picks that fit in the processor's cache, with the cards that each person held."""
     for start in range(0, len(picks), _BLOCK):
         rows = slice(start, start + _BLOCK)
-        held = picks.holds[picks.hand.codes[rows]]
+        yield rows, picks.holds[picks.hand.codes[rows]]
+
+
+def splits(picks: Picks, spreads: Spreads) -> Iterator[tuple[slice, Floats]]:
+    """Probabilities within each hand, a block of picks at a time. Cards not held get -1."""
+    for rows, held in _blocks(picks):
         scores = spreads(rows) * held
         scores = np.where(scores.sum(1, keepdims=True) <= 0, held, scores)
         yield rows, np.where(held, scores / scores.sum(1, keepdims=True), -1)
@@ -69,9 +74,19 @@ def looked_up(table: Floats, codes: Ints) -> Spreads:
     return lambda rows: table[codes[rows]]
 
 
+def _most_popular(picks: Picks, votes: Floats, group: Ints) -> Floats:
+    """The agreement of playing the card in hand that has most votes in the pick's group."""
+    agreement = np.empty(len(picks))
+    for rows, held in _blocks(picks):
+        scores = votes[group[rows]] * held
+        played = choices(scores / scores.max(1, keepdims=True))
+        agreement[rows] = np.take_along_axis(played, picks.card[rows, None], 1)[:, 0]
+    return agreement
+
+
 def ceiling(picks: Picks) -> Floats:
     """Playing the word's most popular card among those in hand."""
-    return mark(picks, looked_up(picks.votes, picks.word.codes)).agreement
+    return _most_popular(picks, picks.votes, picks.word.codes)
 
 
 def chance(picks: Picks) -> Floats:
@@ -82,7 +97,7 @@ def chance(picks: Picks) -> Floats:
 def best_single_card(picks: Picks) -> Floats:
     """Ignoring the word: playing the deck's most popular card among those in hand."""
     popularity = picks.tally(picks.deck.codes, len(picks.deck.values), picks.share_of_word)
-    return mark(picks, looked_up(popularity, picks.deck.codes)).agreement
+    return _most_popular(picks, popularity, picks.deck.codes)
 
 
 def other_people(picks: Picks) -> Marks:

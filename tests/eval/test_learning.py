@@ -1,11 +1,13 @@
 import asyncio
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import pytest
 from pytest import approx
 
 from matchme.game.decks import COLOR, SHAPE
+from matchme.teammates.community import read_community
 from matchme.teammates.interface import Cue
 from matchme.teammates.roster import Roster
 from matchme_embeddings.lexicon import shipped_lexicon
@@ -58,6 +60,20 @@ def test_noise_gains_nothing_on_what_is_held_out(fit):
         assert check["fitted_agreement"] == approx(1 / 15, abs=0.035)
 
 
+def test_the_lexicon_stands_firm_where_people_bear_it_out_and_yields_to_an_in_joke(fit):
+    rng, lexicon = Random(0), shipped_lexicon("color")
+    rows = [
+        f"color,{word},{rng.choices(lexicon.cards, shares.tolist())[0]},p{n}"
+        for word, shares in zip(lexicon.words[::50], lexicon.spreads[::50], strict=True)
+        for n in range(12)
+        if word.isalpha() and word != "snow"
+    ]
+    fit(rows + [f"color,snow,purple,p{n}" for n in range(6)])
+    words = read_community(Path("community.json")).decks["color"].words
+    assert median(word.lexicon_votes for word in words.values()) > 25
+    assert likeliest("snow") == "purple"
+
+
 def test_one_player_cannot_outweigh_the_rest(fit):
     honest = [f"color,zorblat,pink,p{n}" for n in range(3)] + ["color,blood,red,p0"]
     flood = [f"color,{word},black,loud,,1000" for word in ("zorblat", "ZORBLAT!", "the zorblat")]
@@ -76,7 +92,8 @@ def test_a_players_weight_is_at_most_that_of_everyone_else(write):
 
 def test_a_second_choice_is_no_vote_against_a_card_that_was_not_in_hand(fit):
     fit([f"color,banana,brown,p{n},brown|blue|pink" for n in range(40)])
-    assert list(spread("banana"))[:2] == ["yellow", "brown"]
+    shares = spread("banana")
+    assert likeliest("banana") == "yellow" and shares["brown"] > 10 * shares["blue"]
 
 
 def test_a_run_says_when_it_scores_a_teammate_on_its_own_log(fit, figures):

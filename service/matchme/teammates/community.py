@@ -26,6 +26,8 @@ class Evidence(BaseModel):
     votes: ByCard
     chances: ByCard
     """How often each card could have been picked, allowing for what else was in hand."""
+    lexicon_votes: float = Field(gt=0, le=1e6)
+    """How many people the lexicon counts as."""
 
 
 class Tastes(BaseModel):
@@ -34,8 +36,6 @@ class Tastes(BaseModel):
     cards: list[str]
     habits: list[ByCard]
     """For each card that `default` expects, the cards that these people play."""
-    lexicon_votes: float = Field(gt=0, le=1e6)
-    """How many people the lexicon counts as."""
     words: dict[str, Evidence]
 
     def evidence(self, word: str) -> Evidence | None:
@@ -48,7 +48,7 @@ class Tastes(BaseModel):
         spread = expected @ self._habits + 1e-12
         spread /= spread.sum()
         if evidence := self.evidence(word):
-            spread = blend(spread, self.lexicon_votes, evidence.votes, evidence.chances)
+            spread = blend(spread, evidence.lexicon_votes, evidence.votes, evidence.chances)
         return np.asarray(spread / spread.sum())
 
     @cached_property
@@ -77,7 +77,7 @@ class Community(BaseModel):
 
 
 def blend(
-    prior: Floats, prior_votes: float, votes: Floats | ByCard, chances: Floats | ByCard
+    prior: Floats, prior_votes: float | Floats, votes: Floats | ByCard, chances: Floats | ByCard
 ) -> Floats:
     """Votes per chance. A card that nobody held keeps its prior."""
     return np.asarray((prior_votes * prior + votes) / np.add(prior_votes, chances))
