@@ -94,12 +94,11 @@ async def main() -> None:
     kinds = ["no quirks", "steady", "steady, two swaps"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deck", default="color")
-    parser.add_argument("--players", type=int, default=200)
-    parser.add_argument("--first-player", type=int, default=0)
+    parser.add_argument("--players", type=int, default=300)
     parser.add_argument("--kind", choices=kinds, action="append")
     args = parser.parse_args()
     deck, roster, rows = deck_named(args.deck), Roster(), []
-    players = range(args.first_player, args.first_player + args.players)
+    players = range(args.players)
     for kind in args.kind or kinds:
         people = [person_of(kind, deck, player) for player in players]
         wins = np.array([await career(roster, deck, p, 2 * GAMES_TO_LEARN) for p in people])

@@ -184,7 +184,7 @@ def fit(
         terminal.show_json(results.as_json(result), result.warnings)
     else:
         notes = [
-            f"Fitted on {result.picks:,} picks of {result.words:,} words, and saved in {out}.",
+            f"Fitted on {tables.size(result)}, and saved in {out}.",
             f"Serve it with: matchme serve --teammate {shlex.quote(f'ours=fitted:{out}')}",
         ]
         terminal.show([tables.fit_table(result)] if result.checks else [], notes, result.warnings)

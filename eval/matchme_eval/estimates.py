@@ -85,7 +85,8 @@ def mean_of(estimates: Sequence[Estimate | None]) -> Estimate | None:
     if len(terms) < len(estimates):
         return None
     value = sum(factor * estimate.value for factor, estimate in terms)
-    return Estimate(value, _pulls(terms), terms[0][1].bounds)
+    spread_is_known = all(estimate.interval for _, estimate in terms)
+    return Estimate(value, _pulls(terms) if spread_is_known else {}, terms[0][1].bounds)
 
 
 def over_clusters(clusters: Iterable[Hashable], means: Floats, bounds: Bounds) -> Estimate:

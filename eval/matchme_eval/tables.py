@@ -25,6 +25,11 @@ def number(figure: Figure | float | None, sign: str = "") -> str:
     return f"{figure.value if isinstance(figure, Figure) else figure:{sign}.3f}"
 
 
+def size(of: LogResult | Fit) -> str:
+    counts = {"pick": of.picks, "word": of.words}
+    return " of ".join(f"{n:,} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
+
+
 def with_interval(figure: Figure | None, sign: str = "") -> str:
     if figure is None or figure.interval is None:
         return number(figure, sign)
@@ -68,7 +73,7 @@ def log_table(log: LogResult) -> Table:
         [name, with_interval(figure), "", "", "", ""] for name, figure in yardsticks(log).items()
     ]
     header = ["", "Agreement", "Share of ceiling", "Top 3", "Log loss", "Calib. error"]
-    return Table(f"{log.log}: {log.picks:,} picks, {log.words:,} words", header, rows)
+    return Table(f"{log.log}: {size(log)}", header, rows)
 
 
 def _logs_and_means(run: Run) -> list[tuple[str, LogResult | Mean]]:

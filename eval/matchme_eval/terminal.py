@@ -12,6 +12,7 @@ from matchme_eval.asking import Tracker
 from matchme_eval.tables import Table
 
 _ROOM_IN_A_PIPE = 240
+_NARROWEST_NAME = 8
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -25,18 +26,23 @@ def _printable(text: str) -> str:
 
 def show(tables: Iterable[Table], notes: Iterable[str] = (), warnings: Iterable[str] = ()) -> None:
     console = _console()
-    if not console.is_terminal:
-        console.width = _ROOM_IN_A_PIPE
+    # Any narrower, and figures would be cut short.
+    console.width = max(console.width, 80) if console.is_terminal else _ROOM_IN_A_PIPE
     for table in tables:
         console.print(_printable(table.title), style="bold")
         grid = RichTable(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
         )
         for at, name in enumerate(table.header):
-            grid.add_column(name, justify="left" if at < table.labels else "right", overflow="fold")
+            if at < table.labels:
+                grid.add_column(name, overflow="fold", min_width=_NARROWEST_NAME)
+            else:
+                # Names and headings wrap in a narrow terminal; a figure never does.
+                cells = [*name.split(), *(row[at] for row in table.rows)]
+                grid.add_column(name, justify="right", width=max(map(len, cells)))
         for row in table.rows:
             grid.add_row(*map(_printable, row))
-        console.print(grid)
+        console.print(grid, crop=False)
         console.print()
     for note in notes:
         console.print(_printable(note), soft_wrap=True)

@@ -48,7 +48,7 @@ def export(*args, db=DB):
 
 @pytest.mark.parametrize("name", ["picks.csv", "picks.jsonl"])
 def test_a_persons_picks_from_finished_games_can_be_benchmarked(figures, name):
-    played = play(agree_options("color", level=1))
+    played = play(agree_options("color", subjects=[["Fruit"]] * 10))
     play(agree_options("shape"), stop_at_turn=4)
     assert "5 picks" in export(name).stdout
     picks, warnings = read_picks([Path(name)])
@@ -77,7 +77,7 @@ def test_the_players_card_is_left_out_with_its_name(monkeypatch):
 
 def test_a_file_is_replaced_only_if_nothing_in_it_is_lost(write):
     for _ in range(2):
-        play(agree_options("color", level=1))
+        play(agree_options("color", subjects=[["Fruit"]] * 10))
         assert export("picks.csv").exit_code == 0
     assert len(Path("picks.csv").read_text().splitlines()) == 11
     text = Path("picks.csv").read_text() + "color,from elsewhere,red\n"

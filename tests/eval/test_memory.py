@@ -1,5 +1,7 @@
 from random import Random
 
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 from matchme.game.decks import COLOR, SHAPE
@@ -44,6 +46,20 @@ def test_a_second_choice_is_not_taken_for_a_preference():
     leaning = lean(APPLE, "apple", [[PastPick("apple", "pink", ("green", "pink", "blue"))] * 3])
     assert card(leaning) == "red"
     assert card(leaning, ("green", "pink")) == "pink"
+
+
+def test_a_favourite_outlasts_a_game_in_which_it_was_not_in_hand():
+    making_do = PastPick("apple", "red", ("red", "pink", "blue"))
+    assert card(lean(APPLE, "apple", [[GREEN_APPLE, making_do]])) == "green"
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["apple", "sea"]), st.permutations(ALL), st.integers(1, 15)))
+)
+def test_any_history_gives_a_spread(history):
+    memory = [PastPick(word, cards[0], tuple(cards[:size])) for word, cards, size in history]
+    shares = lean(APPLE, "apple", [memory]).probabilities.values()
+    assert min(shares) >= 0 and sum(shares) == approx(1)
 
 
 def test_someone_who_keeps_changing_their_mind_is_not_followed():

@@ -95,10 +95,10 @@ def test_bad_arguments_get_a_sentence(cli, log, args, cause):
         ("{'red': float('nan')}", "from 0 up"),
     ],
 )
-def test_a_faulty_plugin_is_explained(cli, log, write, answer, cause):
+def test_a_faulty_plugin_is_explained_to_the_operator_alone(cli, log, write, caplog, answer, cause):
     write("mine.py", f"def pick(word, cards):\n    return {answer}\n")
     result = cli("run", log, "--teammate=python:mine:pick")
-    assert result.exit_code == 1 and cause in result.stderr
+    assert result.exit_code == 1 and cause in caplog.text and cause not in result.stderr
 
 
 def test_the_plugin_in_the_docs_runs(figures, log, write):

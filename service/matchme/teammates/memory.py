@@ -4,6 +4,7 @@ One odd pick may be a whim. So each kind of quirk is a hypothesis that starts ou
 or loses belief with every revealed pick, and a person who has none is soon left alone.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -20,6 +21,8 @@ from matchme_embeddings.spelling import variants
 Floats = NDArray[np.float64]
 
 _RECENT = 300
+_RECENT_FOR_A_WORD = 5
+_RECENT_REPEATS = 40
 _LOYALTIES = np.array([0.0, 0.5, 0.95])
 """Kinds of people, by how often they stand by their last card for a word."""
 _LOYALTY_PRIOR = np.array([0.58, 0.1, 0.32])
@@ -54,7 +57,7 @@ def lean(guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
     key, _ = _looked_up(deck, word)
     people = [_Person(deck, memory[-_RECENT:], key) for memory in memories]
     leaning = np.mean([person.spread(spread) for person in people], 0)
-    is_repeat = any(person.last_time is not None for person in people)
+    is_repeat = any(person.same_word for person in people)
     if not is_repeat and np.abs(leaning - spread).sum() / 2 < _WORTH_MENTIONING:
         return guess
     return replace(guess, probabilities=dict(zip(deck.card_ids, leaning.tolist(), strict=True)))
@@ -68,38 +71,38 @@ class _Person:
         self._cards = np.array([deck.card_ids.index(past.card) for past in memory], int)
         self._held = np.array([_holding(deck, past.hand) for past in memory]).reshape(-1, size)
         self._usual = np.array([spread for _, spread in looked_up]).reshape(-1, size)
-        last_pick: dict[str, int] = {}
+        picks_for: dict[str, list[int]] = defaultdict(list)
         other_words, repeats = [], []
         for now, (key, _) in enumerate(looked_up):
-            if key in last_pick:
-                repeats.append((last_pick[key], now))
+            if earlier := picks_for[key]:
+                repeats.append((earlier[-_RECENT_FOR_A_WORD:], now))
             elif key != word_key:
                 other_words.append(now)
-            last_pick[key] = now
-        self.last_time = last_pick.get(word_key)
+            earlier.append(now)
+        self.same_word = picks_for[word_key][-_RECENT_FOR_A_WORD:]
         self._swaps = self._likely_swaps(other_words)
-        self._loyalty = self._likely_loyalty(repeats)
+        self._loyalty = self._likely_loyalty(repeats[-_RECENT_REPEATS:]) if self.same_word else 0
 
     def spread(self, usual: Floats) -> Floats:
         theirs = usual @ self._swaps
-        if self.last_time is None:
-            return theirs
-        loyal = self._standing_by(self.last_time, theirs)
+        loyal = self._standing_by(self.same_word, theirs)
         return np.asarray(self._loyalty * loyal + (1 - self._loyalty) * theirs)
 
-    def _standing_by(self, past: int, spread: Floats) -> Floats:
-        """The card beat the others in that hand, and says nothing of those that were not there."""
-        loyal: Floats = spread * (1 - self._held[past])
-        loyal[self._cards[past]] += 1 - loyal.sum()
-        return loyal
+    def _standing_by(self, picks: list[int], spread: Floats) -> Floats:
+        """Each card beat the others in its hand, and says nothing of those that were not there."""
+        for past in picks:
+            beaten = spread * self._held[past]
+            spread = spread - beaten
+            spread[self._cards[past]] = beaten.sum()
+        return spread
 
-    def _likely_loyalty(self, repeats: list[tuple[int, int]]) -> float:
+    def _likely_loyalty(self, repeats: list[tuple[list[int], int]]) -> float:
         belief = np.log(_LOYALTY_PRIOR)
-        for before, now in repeats:
+        for earlier, now in repeats:
             fresh = self._usual[now] @ self._swaps
-            both = np.array([self._standing_by(before, fresh), fresh]) * self._held[now]
-            # With their card gone from the hand, a loyal person chooses afresh like anyone else.
-            if self._held[now, self._cards[before]]:
+            both = np.array([self._standing_by(earlier, fresh), fresh]) * self._held[now]
+            # With their cards gone from the hand, a loyal person chooses afresh like anyone else.
+            if self._held[now, self._cards[earlier]].any() and both[0].any():
                 loyal, anew = both[:, self._cards[now]] / both.sum(1)
                 belief += np.log(_LOYALTIES * loyal + (1 - _LOYALTIES) * anew)
         return float(_normalised(belief) @ _LOYALTIES)

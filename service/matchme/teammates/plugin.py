@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import inspect
+import logging
 import math
 import sys
 import traceback
@@ -19,6 +20,8 @@ from matchme.game.errors import Refusal
 from matchme.game.view import SeatView
 from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
 from matchme.teammates.interface import Cue, Guess, Teammate
+
+log = logging.getLogger(__name__)
 
 
 def load_plugin(name: str) -> Teammate:
@@ -62,14 +65,14 @@ class _Checked(Teammate):
         self.reads_hand = teammate.reads_hand
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
-        with _blaming(self._name):
+        with _blaming(self._name, in_play=True):
             guesses = await self._teammate.guess(deck, cues)
             if len(guesses) != len(cues):
                 raise ValueError(f"it gave {len(guesses)} guesses for {len(cues)} words")
             return [replace(g, probabilities=_spread(deck, g.probabilities)) for g in guesses]
 
     async def lead(self, view: SeatView, rng: Random) -> Action | None:
-        with _blaming(self._name):
+        with _blaming(self._name, in_play=True):
             return await self._teammate.lead(view, rng)
 
     async def start(self) -> None:
@@ -97,7 +100,7 @@ def _spread(deck: Deck, scores: object) -> dict[str, float]:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _blaming(name: str, in_play: bool = False) -> Iterator[None]:
     """Turns a fault in the plug-in into one line that says where it arose."""
     try:
         yield
@@ -110,4 +113,9 @@ def _blaming(name: str) -> Iterator[None]:
         ]
         place = f" at line {lines[-1]}" if lines else ""
         cause = error if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-        raise TeammateUnavailable(f"python:{name} failed{place}. {cause}") from error
+        fault = f"python:{name} failed{place}. {cause}"
+        if in_play:
+            # A visitor may read this refusal, and the cause can hold a path or a key.
+            log.error("%s", fault)
+            fault = "The teammate's own code failed."
+        raise TeammateUnavailable(fault) from error
