@@ -63,8 +63,9 @@ def thinned(log: Log, step: int) -> Log:
 
 
 async def measure(options: argparse.Namespace, roster: Roster) -> list[Table]:
-    [whole] = read_logs([options.log])
-    skip, log = held_out(whole.picks.clue.present()), thinned(whole, options.every)
+    logs = read_logs([options.log, *options.hold_out])
+    skip = held_out(clue for log in logs for clue in log.picks.clue.present())
+    log = thinned(logs[0], options.every)
     usual = Settings.from_environment()
     costs = []
     with terminal.progress_bars() as track:
@@ -97,6 +98,9 @@ async def main() -> None:
         "--methods", nargs="+", choices=["card", "spread"], default=["card", "spread"]
     )
     parser.add_argument("--examples", nargs="+", type=int, default=[0, Settings().examples])
+    parser.add_argument(
+        "--hold-out", nargs="+", type=Path, default=[], metavar="LOG", help="keep its words out too"
+    )
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth word")
     options, roster = parser.parse_args(), Roster()
     try:

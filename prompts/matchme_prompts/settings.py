@@ -23,7 +23,7 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
 
     method: Method = "card"
-    examples: Annotated[int, Field(ge=0, le=50)] = 12
+    examples: Annotated[int, Field(ge=0, le=50)] = 8
     blend: Annotated[float, Field(ge=0, lt=1)] = 0.5
     prompts: DirectoryPath | None = None
 
