@@ -111,7 +111,9 @@ def main() -> None:
             print("boardgame.io", json.dumps(theirs[-1]), flush=True)
     if theirs:
         mine, peer = (median(run["cpu_ms_per_pick"] for run in runs) for runs in (ours, theirs))
-        print(f"CPU for each pick: {mine} ms against {peer} ms, a ratio of {mine / peer:.2f}")
+        print(
+            f"CPU for each pick: {mine:.3f} ms against {peer:.3f} ms, a ratio of {mine / peer:.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -135,6 +135,12 @@ def test_suggestions_come_from_the_hand(client):
     assert sum(nonsense["probabilities"].values()) == pytest.approx(1)
 
 
+def test_a_full_batch_is_answered_in_order(client):
+    words = [f"banana {n}" for n in range(256)]
+    found = ok(client.post("/v1/suggestions", json={"words": words}))["suggestions"]
+    assert [suggestion["word"] for suggestion in found] == words
+
+
 def test_a_memory_can_be_erased(client):
     assert client.post("/v1/memory/erase", json={"player_key": "k" * 16}).status_code == 204
     assert refusal(client.post("/v1/memory/erase", json={"player_key": "k"}))[0] == 422

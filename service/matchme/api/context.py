@@ -5,7 +5,7 @@ from typing import Self
 
 from fastapi import Request
 
-from matchme.api.limits import Capacity, Rate
+from matchme.api.limits import Capacity, Pace, Rate
 from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
 from matchme.api.settings import Settings
 from matchme.tables.errors import BadToken
@@ -21,6 +21,7 @@ class Context:
     new_games: Rate
     streams: Capacity
     words: Capacity
+    batches: Pace
 
     @classmethod
     def build(cls, settings: Settings, tables: Tables) -> Self:
@@ -31,6 +32,7 @@ class Context:
             Rate(s.games_per_second, _GAMES_BURST_SECONDS, "Too many new games. Wait a moment."),
             Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
             Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),
+            Pace(),
         )
 
 

@@ -1,16 +1,19 @@
 """How much one client, and all together, may ask of the server."""
 
+import asyncio
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from ipaddress import IPv6Address
+from weakref import WeakValueDictionary
 
 from starlette.types import Scope
 
 from matchme.api.problems import RateLimited
 
 _CLIENTS_TRACKED = 100_000
+_PAUSE_SECONDS = 0.001
 
 
 def client_of(scope: Scope) -> str:
@@ -74,3 +77,16 @@ class Capacity:
             self._held[client] -= amount
             if not self._held[client]:
                 del self._held[client]
+
+
+class Pace:
+    """A client's long jobs go one step at a time, with a pause in which the tables are served."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def turn(self, client: str) -> AsyncIterator[None]:
+        async with self._locks.setdefault(client, asyncio.Lock()):
+            yield
+            await asyncio.sleep(_PAUSE_SECONDS)

@@ -1,26 +1,44 @@
 """The routes that concern teammates outside any game."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
+from pydantic import TypeAdapter
 
 from matchme.api import models
 from matchme.api.context import context_of
 from matchme.api.limits import client_of
 from matchme.game.decks import deck_named
-from matchme.teammates.suggestions import suggest
+from matchme.game.text import clean_text
+from matchme.teammates.suggestions import Suggestion, suggest
+
+_WORDS_AT_A_TIME = 16
+_SUGGESTION = TypeAdapter(Suggestion)
 
 router = APIRouter(prefix="/v1", tags=["teammates"])
 
 
-@router.post("/suggestions")
-async def suggest_cards(request: Request, asked: models.Words) -> models.Suggestions:
+@router.post("/suggestions", response_model=models.Suggestions)
+async def suggest_cards(request: Request, asked: models.Words) -> Response:
     """The card that a teammate would play for each word, and how it expects people to split."""
-    context = context_of(request)
+    context, deck = context_of(request), deck_named(asked.deck)
     teammate = context.tables.roster.teammate(context.tables.spec_of(asked.teammate))
-    with context.words.hold(client_of(request.scope), len(asked.words)):
-        found = await suggest(
-            teammate, deck_named(asked.deck), asked.words, asked.hand, asked.topic
-        )
-    return models.Suggestions(suggestions=found)
+    client, words = client_of(request.scope), asked.words
+
+    async def answer(words: list[str]) -> list[bytes]:
+        found = await suggest(teammate, deck, words, asked.hand, asked.topic)
+        return [_SUGGESTION.dump_json(suggestion) for suggestion in found]
+
+    with context.words.hold(client, len(words)):
+        if len(words) <= _WORDS_AT_A_TIME:
+            answers = await answer(words)
+        else:
+            # A bad word is refused before any work is done.
+            for word in words:
+                clean_text(word)
+            answers = []
+            for start in range(0, len(words), _WORDS_AT_A_TIME):
+                async with context.batches.turn(client):
+                    answers += await answer(words[start : start + _WORDS_AT_A_TIME])
+    return Response(b'{"suggestions":[%b]}' % b",".join(answers), media_type="application/json")
 
 
 @router.get("/teammates")

@@ -18,6 +18,9 @@ from matchme.tables.table import Draft
 
 Decide = Callable[[Draft], object]
 
+_GATHER_SECONDS = 0.004
+"""When several tables are busy, a pause between commits makes each group larger and cheaper."""
+
 
 @dataclass(slots=True)
 class _Request:
@@ -54,6 +57,8 @@ class Writer:
             except Exception as error:  # Whatever it was, the next batch must still be served.
                 for requests in batch.values():
                     _answer(requests, error)
+            if len(batch) > 1:
+                await asyncio.sleep(_GATHER_SECONDS)
 
     def _queue(self, live: LiveTable) -> list[_Request]:
         self._has_work.set()
