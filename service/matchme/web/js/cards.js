@@ -41,8 +41,15 @@ export function subjectCard(subject, level) {
   );
 }
 
-/** As large as fits: its longest word on one line, and all of it on about two. */
+const ruler = h("canvas").getContext("2d");
+const RULER_FONT = "700 100px Fraunces, Georgia, serif";
+// Without the font, words are measured in the one that takes its place.
+export const loadFont = () => document.fonts.load(RULER_FONT).catch(() => {});
+
+/** Carries its widths in em, from which the style sheet sets it as large as fits. */
 export function bigWord(text) {
-  const letters = Math.max(6, text.length / 1.6, ...text.split(" ").map((word) => word.length));
-  return h("bdi.word", { vars: { letters } }, text);
+  ruler.font = RULER_FONT;
+  const width = (part) => ruler.measureText(part).width / 100;
+  const vars = { whole: width(text), widest: Math.max(...text.split(" ").map(width)) };
+  return h("bdi.word", { vars }, text);
 }

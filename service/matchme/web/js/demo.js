@@ -24,6 +24,7 @@ export async function runDemo(table, signal) {
       if (!calm()) await sleep(450);
       card.classList.add("up");
     }
+    if (!calm()) await sleep(400);
     row.dataset.mood = matched ? "glad" : "sad";
     row.append(h(`span.stamp.${matched ? "match" : "miss"}`, matched ? "Match!" : "Miss"));
     // It comes to rest on the first round, so that nothing moves for ever beside the text.

@@ -3,7 +3,9 @@
 export const byId = (id) => document.getElementById(id);
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
+const lists = new Intl.ListFormat("en-GB");
+export const listed = (words) => lists.format(words);
 
 /** h("p.note", { onclick, vars: { tilt: 2 }, title: "…" }, ...children); attributes are optional. */
 export function h(selector, ...children) {

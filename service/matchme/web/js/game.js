@@ -10,6 +10,9 @@ import { goToGame } from "./route.js";
 import { savedGame, saveGame } from "./saved.js";
 import { tableScreen } from "./table.js";
 
+// A wait that a bot ends this soon is not drawn: it would flicker, and delay the next prompt.
+const QUICK_BOT_MS = 60;
+
 // A screen is made from (game, view), and is { element, update(view) }.
 const SCREENS = {
   lobby: lobbyScreen,
@@ -22,13 +25,22 @@ export function showGame(id, root, signal) {
   const path = `v1/games/${encodeURIComponent(id)}`;
   const { token } = savedGame(id);
   const game = { id, path, token, signal, send };
-  let shown, screen;
+  let version = 0;
+  let phase, screen, waiting;
 
   function onView(view) {
     if (signal.aborted) return;
     clearToast();
-    if (shown && view.version <= shown.version) return;
-    if (SCREENS[view.phase] !== SCREENS[shown?.phase]) {
+    if (view.version <= version) return;
+    version = view.version;
+    clearTimeout(waiting);
+    if (view.legal_actions.length || view.result) draw(view);
+    else waiting = setTimeout(draw, QUICK_BOT_MS, view);
+  }
+
+  function draw(view) {
+    if (signal.aborted) return;
+    if (SCREENS[view.phase] !== SCREENS[phase]) {
       if (token) saveGame(id, { unfinished: !view.result });
       byId("away").close();
       screen = SCREENS[view.phase](game, view);
@@ -36,7 +48,7 @@ export function showGame(id, root, signal) {
       scrollTo(0, 0);
       root.querySelector("h1").focus({ preventScroll: true });
     }
-    shown = view;
+    phase = view.phase;
     screen.update(view);
   }
 

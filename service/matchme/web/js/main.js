@@ -1,6 +1,6 @@
 // Starts the page, and shows the landing page or the game that the address names.
 
-import { loadDecks } from "./cards.js";
+import { loadDecks, loadFont } from "./cards.js";
 import { byId, fill } from "./dom.js";
 import { showGame } from "./game.js";
 import { showHome } from "./home.js";
@@ -28,7 +28,8 @@ addEventListener("click", ({ target }) => {
   if (target.matches("[data-closes]")) target.closest("dialog").close();
   if (!target.dataset.opens) return;
   const dialog = byId(target.dataset.opens);
-  dialog.querySelector("[name=name]")?.setAttribute("value", load("name", ""));
+  const name = dialog.querySelector("[name=name]");
+  if (name) name.value = name.defaultValue = load("name", "");
   dialog.showModal();
 });
 
@@ -45,6 +46,6 @@ addEventListener("keydown", ignoreRepeat, true);
 wireSound(byId("sound"));
 wirePrivacy();
 watchEncoder();
-await loadDecks();
+await Promise.all([loadDecks(), loadFont()]);
 addEventListener("popstate", show);
 show();

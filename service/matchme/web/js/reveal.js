@@ -56,12 +56,16 @@ export function revealScreen(game, view) {
     row.classList.add("now");
     row.scrollIntoView({ block: "nearest", behavior: "smooth" });
     faces.dataset.mood = "thinking";
-    for (const [seat, card] of cards.entries()) {
-      // The card that decides a row keeps them waiting; the one that decides the game, longer.
-      const decides = seat === cards.length - 1 && new Set(picks.slice(0, seat)).size === 1;
-      const forTheWin = index === turns.length - 1 && turns.slice(0, -1).every((t) => t.matched);
+    // A player knows their own card, so it goes first.
+    const order = [...cards.keys()].sort((a, b) => (b === view.seat) - (a === view.seat));
+    const forTheWin = index === turns.length - 1 && turns.slice(0, -1).every((t) => t.matched);
+    for (const [shown, seat] of order.entries()) {
+      // The first answer to a row and its last card keep them waiting, while it can still match.
+      const alive = order.slice(0, shown).every((other) => picks[other] === picks[order[0]]);
+      const decides = alive && [1, order.length - 1].includes(shown);
+      const card = cards[seat];
       card.classList.toggle("trembling", decides);
-      await sleep(BEAT_MS * (decides ? (forTheWin ? 6 : 2.5) : 1));
+      await sleep(BEAT_MS * (decides ? (forTheWin ? 5 : 2.2) : 1));
       card.classList.remove("trembling");
       if (over()) return;
       card.classList.add("up");
@@ -73,7 +77,7 @@ export function revealScreen(game, view) {
     play(matched ? "match" : "miss");
     const names = [...new Set(picks)].map((id) => deck.card(id).name);
     announce(`${word}: ${matched ? "match" : "miss"}. ${listed(names)}.`);
-    await sleep(BEAT_MS * 2);
+    await sleep(BEAT_MS * 1.5);
   }
 
   function finish() {
