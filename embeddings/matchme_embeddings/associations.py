@@ -35,11 +35,9 @@ class Associations:
         """One for each (word, topic). After `patience` seconds, the encoder is done without."""
         found: list[Association | str] = []
         for word, topic in words:
-            text, row = word, lexicon.find(word)
-            if row is None and (text := spelled_out(word)) != word:
-                row = lexicon.find(text)
+            row = await _find(lexicon, word)
             if row is None:
-                found.append(text)
+                found.append(spelled_out(word))
             else:
                 spread = lexicon.spread(row, topic)
                 found.append(_association(lexicon, spread, "lexicon", [row]))
@@ -55,7 +53,7 @@ class Associations:
 
     async def place(self, lexicon: Lexicon, text: str, patience: float | None) -> Floats | None:
         """Where the text lies among the lexicon's words, if that can be told."""
-        if (row := lexicon.find(text)) is not None:
+        if (row := await _find(lexicon, text)) is not None:
             return lexicon.known_place(lexicon.words[row])
         vector = (await self._vectors([text], patience)).get(text)
         return lexicon.known_place(text) if vector is None else lexicon.place(vector)
@@ -76,6 +74,12 @@ class Associations:
             for text, (batch, index) in wanted.items()
             if batch.done() and not batch.exception()
         }
+
+
+async def _find(lexicon: Lexicon, word: str) -> int | None:
+    row = lexicon.find_spelled(word)
+    # The first search for a typo reads dictionaries, which would hold up every table.
+    return await asyncio.to_thread(lexicon.find, spelled_out(word)) if row is None else row
 
 
 def _when_done(batch: Future[Floats]) -> asyncio.Future[Floats]:

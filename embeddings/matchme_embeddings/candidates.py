@@ -11,14 +11,18 @@ from matchme_embeddings.spelling import variants
 
 _OBSCURITY = 0.1
 """What the last word under a topic loses against the first, which is the best known."""
-_RELATED_WORDS = 40
+_RELATED_WORDS = 16
+_WELL_KNOWN_ZIPF = 3.0
+_TOPIC_WEIGHT = 0.4
+_UNLISTED_LIKENESS = 0.2
+_STRICTNESS = 3.0
 
 
 @dataclass(frozen=True)
 class Candidates:
     words: Sequence[str]
     spreads: Floats
-    fitness: Floats
+    fitness: Floats | float
     """Up to 1, for a well-known word that plainly fits the topic."""
 
 
@@ -27,21 +31,25 @@ def listed_under(lexicon: Lexicon, topic: str) -> Candidates | None:
     if number is None:
         return None
     senses = np.flatnonzero(lexicon.sense_topics == number)
-    return _of_senses(lexicon, senses, np.linspace(1, 1 - _OBSCURITY, len(senses)))
-
-
-def related_to(lexicon: Lexicon, topic: str, place: Floats | None) -> Candidates:
-    """For a table's own topic: listed words that lie near it, under topics that lie near it."""
-    likeness = lexicon.fame[lexicon.sense_rows] / 10
-    if place is not None:
-        likeness = lexicon.likeness(place)[lexicon.sense_rows]
-        likeness += lexicon.topic_likeness(topic, place)[lexicon.sense_topics]
-    itself = variants(topic)
-    nearest = np.argsort(-likeness)[:_RELATED_WORDS]
-    senses = nearest[[lexicon.keys[row] not in itself for row in lexicon.sense_rows[nearest]]]
-    return _of_senses(lexicon, senses, np.exp(1.5 * (likeness[senses] - likeness[senses[0]])))
-
-
-def _of_senses(lexicon: Lexicon, senses: np.ndarray, fitness: np.ndarray) -> Candidates:
     words = [lexicon.sense_words[sense] for sense in senses.tolist()]
-    return Candidates(words, lexicon.sense_spreads[senses], fitness.astype(np.float32))
+    fitness = np.linspace(1, 1 - _OBSCURITY, len(senses), dtype=np.float32)
+    return Candidates(words, lexicon.sense_spreads[senses], fitness)
+
+
+def related_to(lexicon: Lexicon, topic: str, place: Floats | None, used: set[str]) -> Candidates:
+    """For a table's own topic: known words that lie near it, best if listed under one like it."""
+    under_topic = np.where(lexicon.fame >= _WELL_KNOWN_ZIPF, _UNLISTED_LIKENESS, -np.inf)
+    listed = lexicon.topic_likeness(topic, place)[lexicon.sense_topics]
+    np.maximum.at(under_topic, lexicon.sense_rows, listed)
+    if place is None:
+        # With no idea of the topic, any word that is clear for its card will do.
+        likeness = lexicon.spreads.max(1) + under_topic
+    else:
+        likeness = lexicon.likeness(place) + _TOPIC_WEIGHT * under_topic
+    likeness[lexicon.rows_of(used | variants(topic))] = -np.inf
+    rows = np.argsort(-likeness)[:_RELATED_WORDS].tolist()
+    return Candidates(
+        [lexicon.words[row] for row in rows],
+        np.array([lexicon.spread(row, topic) for row in rows]),
+        np.exp(_STRICTNESS * (likeness[rows] - likeness[rows[0]])).astype(np.float32),
+    )

@@ -16,15 +16,16 @@ from matchme_embeddings.source import (
     hash_of,
     read_cards,
     read_entries,
+    read_lookalikes,
 )
 from matchme_embeddings.spelling import is_readable, key_of
 from matchme_embeddings.training import held_out_spreads, train
 from matchme_embeddings.vector_cache import cached_vectors
 
-# The only numbers that were set by looking at people's picks.
-NETWORK_SHARE = 0.3
-KNOWN_SHARPNESS = 1.0
-UNSEEN_SHARPNESS = 1.0
+# Set by looking at people's picks, the same for every word and deck.
+NETWORK_SHARE = 0.35
+LOOKALIKE_SHARE = 0.2
+SHARPNESS = 1.1
 
 _PLACE_DIMENSIONS = 160
 _SAME_SENSE = 0.55
@@ -38,6 +39,8 @@ def fit(deck: str, entries: Sequence[Entry]) -> Lexicon:
     row_of = {key: row for row, key in enumerate(by_key)}
     words = [senses[0].word for senses in by_key.values()]
     labels = np.array([_general_label(senses) for senses in by_key.values()])
+    spill = _spill_to_lookalikes(deck, labels)
+    labels = labels @ spill
 
     vectors = cached_vectors(words)
     readable = np.array([is_readable(word) for word in words])
@@ -48,13 +51,15 @@ def fit(deck: str, entries: Sequence[Entry]) -> Lexicon:
     topical = [entry for entry in entries if entry.topic]
     topics = {topic: n for n, topic in enumerate(dict.fromkeys(e.topic for e in topical))}
     sense_rows = np.array([row_of[key_of(entry.word)] for entry in topical], np.int32)
-    sense_labels = np.array([_sense_label(e, by_key[key_of(e.word)]) for e in topical])
+    sense_labels = np.array([_sense_label(e, by_key[key_of(e.word)]) for e in topical]) @ spill
+    # The network knows a word's usual sense, so it has less say in any other.
+    usualness = np.minimum(sense_labels, labels[sense_rows]).sum(1, keepdims=True)
 
     centre = vectors.mean(0)
     _, axes = np.linalg.eigh(np.cov(vectors.T))
     projection = axes[:, ::-1][:, :_PLACE_DIMENSIONS].astype(np.float32)
     return Lexicon(
-        source_hash=hash_of(entries),
+        source_hash=hash_of(deck, entries),
         cards=list(read_cards(deck)),
         words=words,
         keys=list(by_key),
@@ -67,14 +72,14 @@ def fit(deck: str, entries: Sequence[Entry]) -> Lexicon:
         sense_words=[entry.word for entry in topical],
         sense_rows=sense_rows,
         sense_topics=np.array([topics[entry.topic] for entry in topical], np.int32),
-        sense_spreads=_blended(sense_labels, second_opinions[sense_rows]),
-        network=network.sharpened(UNSEEN_SHARPNESS),
+        sense_spreads=_blended(sense_labels, second_opinions[sense_rows], usualness**2),
+        network=network.sharpened(SHARPNESS),
     )
 
 
 def _general_label(senses: list[Entry]) -> Floats:
     if senses[0].topic:
-        return np.array([sense.spread for sense in senses], np.float32).mean(0)
+        return np.asarray(np.mean([sense.spread for sense in senses], 0), np.float32)
     return _sense_label(senses[0], senses)
 
 
@@ -86,9 +91,21 @@ def _sense_label(entry: Entry, senses: list[Entry]) -> Floats:
     return np.asarray((agreeing.sum(0) + own / 2) / (len(agreeing) + 0.5), np.float32)
 
 
-def _blended(labels: Floats, second_opinions: Floats) -> Floats:
-    mixed = (1 - NETWORK_SHARE) * labels + NETWORK_SHARE * second_opinions
-    return sharpened(mixed.astype(np.float32), KNOWN_SHARPNESS)
+def _spill_to_lookalikes(deck: str, labels: Floats) -> Floats:
+    """Moves a little of each card's share to those that look like it, or often stand beside it.
+
+    People differ more than labels allow, and the first choice is often missing from the hand.
+    """
+    beside = labels.T @ labels + 1e-6
+    np.fill_diagonal(beside, 0)
+    next_best = (sharpened(beside, 1) + [card.spread for card in read_lookalikes(deck)]) / 2
+    spill = (1 - LOOKALIKE_SHARE) * np.eye(len(beside)) + LOOKALIKE_SHARE * next_best
+    return np.asarray(spill, np.float32)
+
+
+def _blended(labels: Floats, second_opinions: Floats, say: Floats | float = 1.0) -> Floats:
+    mixed = labels + say * NETWORK_SHARE * (second_opinions - labels)
+    return sharpened(mixed.astype(np.float32), SHARPNESS)
 
 
 def main() -> None:

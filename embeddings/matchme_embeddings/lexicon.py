@@ -68,7 +68,7 @@ class Lexicon:
 
     def find(self, text: str) -> int | None:
         """The word's row, whatever its case, article, accents or number, and past a typo."""
-        row = self._find_spelled(text)
+        row = self.find_spelled(text)
         if row is not None:
             return row
         slips = spelling.one_slip_away(spelling.key_of(text), self._rows)
@@ -82,6 +82,9 @@ class Lexicon:
             set() if row is None else spelling.variants(self.words[row])
         )
 
+    def rows_of(self, keys: Collection[str]) -> list[int]:
+        return [self._rows[key] for key in keys if key in self._rows]
+
     def spread(self, row: int, topic: str | None) -> Floats:
         """The word's spread: in the topic's sense, if it has one under that or a related topic."""
         senses = self._senses_of.get(row)
@@ -94,7 +97,7 @@ class Lexicon:
     def parts(self, text: str) -> list[int]:
         """The rows of a phrase's known words."""
         words = re.findall(r"\w\w+", spelling.plain(text))
-        rows = (self._find_spelled(word) for word in words if word.rstrip("s") not in _FILLERS)
+        rows = (self.find_spelled(word) for word in words if word.rstrip("s") not in _FILLERS)
         return list(dict.fromkeys(row for row in rows if row is not None))
 
     def blend(self, rows: list[int]) -> Floats:
@@ -113,7 +116,7 @@ class Lexicon:
 
     def known_place(self, text: str) -> Floats | None:
         """Where the text lies, going by its entry or else by its words'."""
-        row = self._find_spelled(text)
+        row = self.find_spelled(text)
         rows = self.parts(text) if row is None else [row]
         return unit(self._places[rows].sum(0)) if rows else None
 
@@ -124,7 +127,7 @@ class Lexicon:
     def nearest(self, place: Floats, count: int, skip: Collection[str] = ()) -> list[int]:
         """The closest rows, closest first, but for those with a key in `skip`."""
         distance = -self.likeness(place)
-        distance[[self._rows[key] for key in skip if key in self._rows]] = np.inf
+        distance[self.rows_of(skip)] = np.inf
         rows = np.argpartition(distance, count)[:count]
         return [int(row) for row in rows[distance[rows].argsort()]]
 
@@ -143,7 +146,8 @@ class Lexicon:
             likeness[number] = 1.0
         return likeness
 
-    def _find_spelled(self, text: str) -> int | None:
+    def find_spelled(self, text: str) -> int | None:
+        """Like `find`, but without the search for typos."""
         key, rows = spelling.key_of(text), self._rows
         if key in rows:
             return rows[key]

@@ -26,7 +26,13 @@ class Entry:
 
 
 def read_cards(deck: str, folder: Path = LEXICON) -> tuple[str, ...]:
-    return tuple((folder / f"{deck}.cards").read_text("utf-8").split())
+    return tuple(line.partition(":")[0] for _, _, line in _lines([folder / f"{deck}.cards"]))
+
+
+def read_lookalikes(deck: str, folder: Path = LEXICON) -> list[Entry]:
+    """For each card, what people play in its place."""
+    cards = read_cards(deck, folder)
+    return [_parse(line, "", cards) for _, _, line in _lines([folder / f"{deck}.cards"])]
 
 
 def read_entries(deck: str, folder: Path = LEXICON) -> list[Entry]:
@@ -34,7 +40,7 @@ def read_entries(deck: str, folder: Path = LEXICON) -> list[Entry]:
     cards = read_cards(deck, folder)
     entries, faults = [], []
     places: dict[tuple[str, str], str] = {}
-    for place, topic, line in _lines(folder / deck):
+    for place, topic, line in _lines(sorted((folder / deck).glob("*.txt"))):
         try:
             entry = _parse(line, topic, cards)
         except LexiconError as fault:
@@ -49,20 +55,20 @@ def read_entries(deck: str, folder: Path = LEXICON) -> list[Entry]:
     return entries
 
 
-def hash_of(entries: Sequence[Entry]) -> str:
+def hash_of(deck: str, entries: Sequence[Entry]) -> str:
     """Tells whether a fitted lexicon is that of these entries."""
-    return hashlib.sha256(repr(list(entries)).encode()).hexdigest()
+    return hashlib.sha256(repr([*read_lookalikes(deck), *entries]).encode()).hexdigest()
 
 
-def _lines(folder: Path) -> Iterator[tuple[str, str, str]]:
-    for path in sorted(folder.glob("*.txt")):
+def _lines(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
+    for path in paths:
         topic = ""
         for number, raw in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
             line = " ".join(raw.split())
             if line.startswith("[") and line.endswith("]"):
                 topic = line[1:-1]
             elif line and not line.startswith("# "):
-                yield f"{folder.name}/{path.name}:{number}", topic, line
+                yield f"{path.parent.name}/{path.name}:{number}", topic, line
 
 
 def _parse(line: str, topic: str, cards: Sequence[str]) -> Entry:

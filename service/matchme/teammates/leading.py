@@ -1,5 +1,6 @@
 """Leading a turn: the subject and the clue that are most likely to end in a match."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -39,6 +40,22 @@ class _Position:
         share = held.max(1) / np.sqrt(held.sum(1) + 1e-9)
         return np.asarray(share * self.still_held[held.argmax(1)])
 
+    def may_say(self, word: str) -> bool:
+        return not (variants(word) & self.used or card_named_in(word, self.deck))
+
+    def best(
+        self, candidates: Candidates, allowed: Callable[[str], bool]
+    ) -> list[tuple[str, float]]:
+        chances = self.chances(candidates.spreads) * candidates.fitness
+        clues: list[tuple[str, float]] = []
+        for index in np.argsort(-chances):
+            word, chance = candidates.words[index], float(chances[index])
+            if clues and chance < clues[0][1] - _NEARLY_AS_GOOD:
+                break
+            if allowed(word):
+                clues.append((word, chance))
+        return clues
+
 
 class Leader:
     def __init__(self, default: DefaultTeammate) -> None:
@@ -68,42 +85,23 @@ class Leader:
         return _Position(view, deck, in_hand, (1 - earlier).prod(0), used)
 
     async def _clues(self, position: _Position, topic: Topic) -> list[tuple[str, float]]:
-        """The best words that this topic allows, each with its chance, best first."""
-        candidates = await self._candidates(position, topic)
-        chances = position.chances(candidates.spreads) * candidates.fitness
-        is_free_clue = topic.special != "player" and not self._topic_is_the_word(position, topic)
-        clues: list[tuple[str, float]] = []
-        for index in np.argsort(-chances):
-            word, chance = candidates.words[index], float(chances[index])
-            if clues and chance < clues[0][1] - _NEARLY_AS_GOOD:
+        """The best words that this topic allows, each with its chance, best first. Never empty."""
+        table, deck = position.view.table, position.deck
+        if topic.special == "player" or (table.clue_mode == "select" and not topic.special):
+            words = table.names if topic.special else (topic.text,)
+            spreads = await self._spreads(deck, [Cue(word, patience=0) for word in words])
+            return position.best(Candidates(words, spreads, 1.0), lambda _: True)
+        lexicon = self._default.lexicon_for(deck.id)
+        listed = listed_under(lexicon, topic.text)
+        if clues := listed and position.best(listed, position.may_say):
+            return clues
+        place = await self._default.associations.place(lexicon, topic.text, PATIENCE)
+        for near in (place, None):
+            related = related_to(lexicon, topic.text, near, position.used)
+            # Under a topic such as "Stars", every near word may name a card.
+            if clues := position.best(related, position.may_say):
                 break
-            if variants(word) & position.used or (
-                is_free_clue and card_named_in(word, position.deck)
-            ):
-                continue
-            clues.append((word, chance))
-        if clues or not is_free_clue:
-            return clues or [(candidates.words[0], 0.0)]
-        # Everything under the topic has been said: look further afield.
-        return await self._clues(position, Topic(f"{topic.text} thing"))
-
-    async def _candidates(self, position: _Position, topic: Topic) -> Candidates:
-        lexicon = self._default.lexicon_for(position.deck.id)
-        if topic.special == "player":
-            words, patience = position.view.table.names, 0.0
-        elif self._topic_is_the_word(position, topic):
-            words, patience = (topic.text,), 0.0
-        elif listed := listed_under(lexicon, topic.text):
-            return listed
-        else:
-            place = await self._default.associations.place(lexicon, topic.text, PATIENCE)
-            return related_to(lexicon, topic.text, place)
-        spreads = await self._spreads(position.deck, [Cue(w, patience=patience) for w in words])
-        return Candidates(words, spreads, np.ones(len(words), np.float32))
-
-    @staticmethod
-    def _topic_is_the_word(position: _Position, topic: Topic) -> bool:
-        return position.view.table.clue_mode == "select" and not topic.special
+        return clues
 
     async def _fresh_chance(
         self, position: _Position, like: Subject, cards: int, rng: Random
