@@ -1,0 +1,85 @@
+"""The commands, run as a user runs them."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.servers import MATCHME, environment
+
+# Whoever leads, the line "1" is an answer: a card, a subject, a player or a clue.
+ONES = "1\n" * 12
+
+
+def matchme(*args, typed=""):
+    return subprocess.run(
+        [*MATCHME, *map(str, args)],
+        input=typed,
+        env=environment({"COLUMNS": 200}),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def test_pick_as_json():
+    run = matchme("pick", "banana", "snow", "--hand", "Yellow, white,red", "--json")
+    banana, snow = json.loads(run.stdout)["suggestions"]
+    assert (banana["word"], banana["pick"], snow["pick"]) == ("banana", "yellow", "white")
+    assert set(banana["probabilities"]) == {"yellow", "white", "red"}
+    assert sum(banana["probabilities"].values()) == pytest.approx(1)
+
+
+def test_pick_shows_markup_as_text():
+    run = matchme("pick", "[/bold]love :smile:", "--deck", "shape")
+    assert "[/bold]love :smile:" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["pick", "sun", "--deck", "tarot"], "no deck 'tarot'"),
+        (["pick", "sun", "--hand", "red,mauve"], "no card 'mauve'"),
+        (["pick", "sun", "--hand", ""], "at least one card"),
+        (["pick", " "], "empty"),
+        (["pick", "a" * 10_000], "too long"),
+        (["pick", "sun", "--teammate", "oracle"], "no teammate 'oracle'"),
+        (["play", "--bots", "6"], "2 to 6 seats"),
+        (["play", "--level", "9"], "levels 1 to 4"),
+        (["play", "--teammate", "oracle"], "no teammate 'oracle'"),
+        (["play", "--db", "nonsense"], "Error: "),
+    ],
+)
+def test_bad_input_gets_one_line(args, message):
+    run = matchme(*args)
+    assert run.returncode == 1
+    assert message in run.stderr
+    assert len(run.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("deck", ["color", "shape"])
+def test_a_terminal_game_reaches_the_reveal_and_can_be_exported(tmp_path, deck):
+    db = f"sqlite:///{tmp_path}/games.db"
+    typed = f"\n{'x' * 10_000}\n{ONES}"
+    run = matchme("play", "--deck", deck, "--name", "[red]Jo", "--db", db, typed=typed)
+    assert run.returncode == 0, run.stderr
+    assert "of 5 turns matched" in run.stdout
+    assert "[red]Jo" in run.stdout
+    assert "% sure" not in run.stdout.partition("The reveal")[0]
+    assert matchme("export", tmp_path / "picks.csv", "--db", db).returncode == 0
+    with (tmp_path / "picks.csv").open(encoding="utf-8-sig") as file:
+        assert [row["deck"] for row in csv.DictReader(file)] == [deck] * 5
+
+
+def test_leaving_in_mid_game_is_quiet(tmp_path):
+    run = matchme("play", "--db", f"sqlite:///{tmp_path}/games.db", typed="1\n/quit\n")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "The reveal" not in run.stdout
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, matchme.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert not {"torch", "openai", "numpy", "fastapi", "sqlalchemy"} & set(loaded.split())
