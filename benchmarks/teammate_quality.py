@@ -93,8 +93,8 @@ async def own_clues(logs, roster):
                     times.append(count)
         if scores:
             print(
-                f"Own clues, {deck}: {len(said)} different ones; the logs have {len(scores)}, which "
-                f"are {sum(times) / said.total():.0%} of turns. Agreement "
+                f"Own clues, {deck}: {len(said)} different ones; the logs have {len(scores)}, "
+                f"which are {sum(times) / said.total():.0%} of turns. Agreement "
                 f"{np.average(scores, weights=times):.3f} by turn, {np.mean(scores):.3f} by word"
             )
 

@@ -93,7 +93,7 @@ class Leader:
             return position.best(Candidates(words, spreads, 1.0), lambda _: True)
         lexicon = self._default.lexicon_for(deck.id)
         listed = listed_under(lexicon, topic.text)
-        if clues := listed and position.best(listed, position.may_say):
+        if listed and (clues := position.best(listed, position.may_say)):
             return clues
         place = await self._default.associations.place(lexicon, topic.text, PATIENCE)
         for near in (place, None):
