@@ -1,23 +1,28 @@
-"""SigLIP's text tower, loaded through sentence-transformers and run with less work.
+"""SigLIP's text tower, run with less work.
 
 The tower reads every text padded to 64 tokens, without a mask, so the padding cannot be dropped.
 But at some padded positions it ends up in nearly the same state whatever the text. Their keys and
 values are worked out once; and in the last layer only the pooled position is needed at all.
 """
 
+import re
+import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from sentencepiece import SentencePieceProcessor
 from torch import Tensor
 from torch.nn import functional
 
-from matchme_embeddings.hub import SIGLIP_TOKENS, load_sentence_transformer
+from matchme_embeddings.hub import SIGLIP_TOKENS
+from matchme_embeddings.weights import Weights, text_weights
 
-_HEADS = 12
+_LAYERS = _HEADS = 12
+_EPSILON = 1e-6
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 # Found by measuring, for each position, how far freezing it moves the pooled vector.
 _STILL = (13, 14, 16, 17, 18, 22, 39, 43, 48, 49, 52, 57, 58)
 _MOVING = [position for position in range(SIGLIP_TOKENS) if position not in _STILL]
@@ -27,19 +32,19 @@ _ORDINARY_TEXTS = ("kettle", "relief", "a walk by the river", "leopard", "marco 
 Linear = Callable[[Tensor], Tensor]
 
 
-def _linear(*parts: Any) -> Linear:
+def _linear(weights: Weights, *names: str) -> Linear:
     """The layers as one. For a single text, the time goes into reading weights, so halve them."""
-    weight = torch.cat([part.weight for part in parts])
-    bias = torch.cat([part.bias for part in parts])
+    weight = torch.cat([weights[f"{name}.weight"] for name in names]).float()
+    bias = torch.cat([weights[f"{name}.bias"] for name in names])
     if "fbgemm" not in torch.backends.quantized.supported_engines:
         return lambda x: functional.linear(x, weight, bias)
     packed = torch.ops.quantized.linear_prepack_fp16(weight, bias)
     return lambda x: torch.ops.quantized.linear_dynamic_fp16(x, packed)
 
 
-def _norm(layer: Any) -> Linear:
-    weight, bias, eps = layer.weight.clone(), layer.bias.clone(), layer.eps
-    return lambda x: functional.layer_norm(x, weight.shape, weight, bias, eps)
+def _norm(weights: Weights, name: str) -> Linear:
+    weight, bias = weights[f"{name}.weight"].clone(), weights[f"{name}.bias"].clone()
+    return lambda x: functional.layer_norm(x, weight.shape, weight, bias, _EPSILON)
 
 
 @dataclass
@@ -54,46 +59,48 @@ class _Layer:
     """Keys and values at the still positions."""
 
 
+def _layer(weights: Weights, name: str) -> _Layer:
+    return _Layer(
+        _norm(weights, f"{name}.layer_norm1"),
+        _linear(weights, *(f"{name}.self_attn.{part}_proj" for part in "qkv")),
+        _linear(weights, f"{name}.self_attn.out_proj"),
+        _norm(weights, f"{name}.layer_norm2"),
+        _linear(weights, f"{name}.mlp.fc1"),
+        _linear(weights, f"{name}.mlp.fc2"),
+    )
+
+
 class TextTower:
-    """Copies what it needs, so that the checkpoint and its image tower can leave memory."""
+    """Copies what it needs, so that the file of weights can leave memory."""
 
     @torch.inference_mode()
     def __init__(self, name: str) -> None:
-        model = load_sentence_transformer(name)
-        tower = model[0].auto_model.text_model
-        self._tokenizer = model.tokenizer
-        self._tokens = tower.embeddings.token_embedding.weight.half()
-        self._positions = tower.embeddings.position_embedding.weight.clone()
-        self._layers = [
-            _Layer(
-                _norm(layer.layer_norm1),
-                _linear(layer.self_attn.q_proj, layer.self_attn.k_proj, layer.self_attn.v_proj),
-                _linear(layer.self_attn.out_proj),
-                _norm(layer.layer_norm2),
-                _linear(layer.mlp.fc1),
-                _linear(layer.mlp.fc2),
-            )
-            for layer in tower.encoder.layers
-        ]
-        self._final_norm, self._head = _norm(tower.final_layer_norm), _linear(tower.head)
-        self._run(self._token_ids(_ORDINARY_TEXTS), short=False)
+        weights = text_weights(name)
+        self._pieces = SentencePieceProcessor(model_proto=weights["pieces"].numpy().tobytes())
+        self._tokens = weights["embeddings.token_embedding.weight"].clone()
+        self._positions = weights["embeddings.position_embedding.weight"].float()
+        self._layers = [_layer(weights, f"encoder.layers.{n}") for n in range(_LAYERS)]
+        self._final_norm, self._head = _norm(weights, "final_layer_norm"), _linear(weights, "head")
+        self._run(self.token_ids(_ORDINARY_TEXTS), short=False)
 
     @torch.inference_mode()
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors, one row a text."""
-        ids = self._token_ids(texts)
-        is_short = ids[:, _LONGEST_SHORT_TEXT] == self._tokenizer.pad_token_id
+        ids = self.token_ids(texts)
+        is_short = ids[:, _LONGEST_SHORT_TEXT] == self._pieces.eos_id()
         vectors = torch.empty(len(texts), self._positions.shape[1])
         for rows, short in ((is_short, True), (~is_short, False)):
             if rows.any():
                 vectors[rows] = self._run(ids[rows], short)
         return functional.normalize(vectors).numpy()
 
-    def _token_ids(self, texts: Sequence[str]) -> Tensor:
-        batch = self._tokenizer(
-            list(texts), padding="max_length", max_length=SIGLIP_TOKENS, truncation=True
-        )
-        return torch.tensor(batch["input_ids"])
+    def token_ids(self, texts: Sequence[str]) -> Tensor:
+        """SigLIP reads lower case without punctuation, and pads with its end-of-text token."""
+        ids = torch.full((len(texts), SIGLIP_TOKENS), self._pieces.eos_id())
+        for row, text in zip(ids, texts, strict=True):
+            pieces = self._pieces.encode(_PUNCTUATION.sub("", text.lower()))[: SIGLIP_TOKENS - 1]
+            row[: len(pieces)] = torch.tensor(pieces)
+        return ids
 
     def _run(self, ids: Tensor, short: bool) -> Tensor:
         state = self._tokens[ids] + self._positions

@@ -1,6 +1,7 @@
 """With the real SigLIP, which is downloaded on first use."""
 
 import asyncio
+import os
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from matchme.game.decks import COLOR, SHAPE
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Cue
+from matchme_embeddings import weights
 from matchme_embeddings.encoder import MODEL, Encoder, EncoderUnavailable
 from matchme_embeddings.hub import load_sentence_transformer, stock_vectors
 from tests.needs import missing
@@ -25,7 +27,7 @@ def encoder():
 
 
 def test_the_vectors_are_those_of_stock_siglip_padded_to_64_tokens(encoder):
-    texts = ["pikachu", "a rainy afternoon in Lisbon", "very " * 20 + "long"]
+    texts = ["pikachu", "A rainy  afternoon in São Paulo, isn't it?", "very " * 80 + "long"]
     model = load_sentence_transformer(MODEL)
     padded = {"text": {"padding": "max_length", "max_length": 64}}
     reference = model.encode(texts, processing_kwargs=padded, normalize_embeddings=True)
@@ -55,6 +57,20 @@ async def test_a_script_that_it_cannot_read_comes_out_unsure(encoder, word):
     [guess] = await DefaultTeammate(encoder).guess(COLOR, [Cue(word)])
     assert guess.source == "unsure"
     assert max(guess.probabilities.values()) < 0.15
+
+
+def test_the_copy_of_the_weights_is_reused_and_made_again_if_cut_short(
+    encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(weights, "HF_ASSETS_CACHE", str(tmp_path))
+    head = weights.text_weights(MODEL)["head.weight"]
+    [copy] = tmp_path.glob("*/*")
+    whole = copy.stat().st_size
+    os.truncate(copy, whole // 2)
+    weights.text_weights(MODEL)
+    assert copy.stat().st_size == whole
+    monkeypatch.delattr(weights, "load_sentence_transformer")
+    assert weights.text_weights(MODEL)["head.weight"].equal(head)
 
 
 def test_a_games_word_overtakes_a_batch(encoder):
