@@ -14,15 +14,13 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from rapidfuzz.distance import OSA
-
 from matchme.cli.common import friendly_errors
 from matchme.game.cards import Deck
 from matchme.teammates.interface import Cue, Guess
 from matchme.teammates.llm import LlmTeammate
 from matchme.teammates.roster import Roster
 from matchme_embeddings.lexicon import shipped_lexicon
-from matchme_embeddings.spelling import key_of
+from matchme_embeddings.spelling import key_of, one_slip_away
 from matchme_eval import terminal
 from matchme_eval.asking import Answers, ask
 from matchme_eval.picks import Clue, Log
@@ -51,9 +49,7 @@ def held_out(clues: Iterable[Clue]) -> set[str]:
     words = set()
     for clue in clues:
         for part in {clue.text, *filter(None, re.split(r"\s*[()]\s*(?:and )?", clue.text))}:
-            key, lexicon = key_of(part), shipped_lexicon(clue.deck)
-            slips = [k for k in lexicon.keys if len(key) > 5 and OSA.distance(key, k) == 1]
-            words |= {part, *slips}
+            words |= {part, *one_slip_away(key_of(part), set(shipped_lexicon(clue.deck).keys))}
     return words
 
 

@@ -144,13 +144,11 @@ class Questions:
 
 
 def _by_card(examples: Sequence[tuple[str, str]]) -> str:
-    """Grouped, the commonest card first. A lone example goes: small models are misled by it."""
+    """Grouped: half the tokens of a line for each word."""
     words = defaultdict(list)
     for word, card in examples:
         words[card].append(word)
-    ranked = sorted(words, key=lambda card: -len(words[card]))
-    backed = [card for card in ranked if len(words[card]) > 1] or ranked
-    return "; ".join(f"{card} for {', '.join(words[card])}" for card in backed)
+    return "; ".join(f"{card} for {', '.join(alike)}" for card, alike in words.items())
 
 
 def _worked_answer(method: Method, turn: WorkedPick) -> dict[str, str]:

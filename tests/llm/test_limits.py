@@ -30,7 +30,7 @@ async def test_a_games_deadline_covers_the_wait_for_a_slot(llm, server):
 async def test_a_game_does_not_wait_for_examples(llm, server, monkeypatch):
     monkeypatch.setattr(DefaultTeammate, "examples", lambda *_: asyncio.Event().wait())
     assert (await pick(llm(deadline=2))).fallback is None
-    assert "similar" not in server.question
+    assert "Hint" not in server.question
 
 
 async def test_a_benchmark_waits_its_turn_at_a_server_with_one_slot(llm, server):

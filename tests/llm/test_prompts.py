@@ -21,7 +21,7 @@ pytestmark = pytest.mark.anyio
 
 
 def examples_in(question):
-    line = next(line for line in question.splitlines() if "similar" in line)
+    line = next(line for line in question.splitlines() if "Hint" in line)
     groups = re.findall(r"(\w+) for ([^;]+)", line.partition("played ")[2])
     return {word.lower(): card for card, words in groups for word in words.split(", ")}
 
@@ -97,7 +97,7 @@ async def test_own_prompts_replace_ours_file_by_file(llm, server, tmp_path):
     await pick(teammate)
     assert server.question == '¿Qué colour?\n"banana"'
     await pick(teammate, deck=DECKS["shape"], hand=None)
-    assert server.question.endswith('Word: "banana"')
+    assert '\nWord: "banana"' in server.question
 
 
 async def test_a_copy_of_our_prompts_asks_the_same(llm, server, tmp_path):

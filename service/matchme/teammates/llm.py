@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from random import Random
@@ -28,6 +28,7 @@ _SYMBOLS = ("+", "?", "!", "#", "&", "@", "$", "%", "=", "*")
 _TUNE = "Tune that everybody can hum"
 _LONGEST_CLUE = 40
 _SHARE_OF_DEADLINE_FOR_EXAMPLES = 0.2
+_LEAST_BACKING = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +104,7 @@ class LlmTeammate(Teammate):
     async def _examples(
         self, deck: Deck, cue: Cue, hand: Sequence[str]
     ) -> list[tuple[str, str]] | None:
-        """The nearest lexicon words whose card is in the hand, each with that card."""
+        """Lexicon words like this one, each with its card from the hand."""
         count = self._settings.examples
         if not count:
             return None
@@ -113,8 +114,7 @@ class LlmTeammate(Teammate):
             async with asyncio.timeout(None if cue.patience is None else wait):
                 skip = [cue.word, *self._held_out]
                 nearest = await self._default.examples(deck, cue.word, 2 * count, skip)
-        cards = [(word, max(spread, key=spread.__getitem__)) for word, spread in nearest]
-        return [(word, card) for word, card in cards if card in hand][:count]
+        return _best_backed(nearest, hand, count)
 
     def _combined(self, deck: Deck, opinion: Opinion | NoAnswer, default: Guess) -> Guess:
         if isinstance(opinion, NoAnswer):
@@ -154,6 +154,20 @@ class LlmTeammate(Teammate):
     def _log_fallback(self, verb: str, error: NoAnswer) -> None:
         why = f"{error} {error.detail}".strip()
         log.warning("llm:%s %s as default. %s", self.model.name, verb, why)
+
+
+def _best_backed(
+    nearest: Sequence[tuple[str, Mapping[str, float]]], hand: Sequence[str], count: int
+) -> list[tuple[str, str]]:
+    """The card that the neighbours back most comes first. Strays go: they mislead small models."""
+    backing = {
+        card: sum(spread[card] / rank**0.5 for rank, (_, spread) in enumerate(nearest, 1))
+        for card in hand
+    }
+    enough = _LEAST_BACKING * max(backing.values())
+    examples = [(word, max(hand, key=spread.__getitem__)) for word, spread in nearest]
+    backed = [(word, card) for word, card in examples if backing[card] >= enough]
+    return sorted(backed[:count], key=lambda example: -backing[example[1]])
 
 
 @asynccontextmanager
