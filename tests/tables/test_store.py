@@ -159,3 +159,13 @@ async def test_a_database_in_memory_plays(roster):
     async with open_tables("sqlite:///:memory:", roster) as tables:
         ticket = await tables.create(PLAIN, "Ann", bots=1, player_key="k" * 16)
         assert (await play(tables, *ticket)).table.finished
+
+
+async def test_a_game_cannot_grow_without_end(sqlite_url, roster):
+    async with open_tables(sqlite_url, roster) as tables:
+        game_id, token = await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
+        with pytest.raises(Refusal, match="too often"):
+            for change in range(1000):
+                await tables.set_stand_in(game_id, token, 0, change % 2 == 0)
+        assert not (await tables.start(game_id, token)).table.seats[0].stand_in
+        assert (await play(tables, game_id, token)).table.finished

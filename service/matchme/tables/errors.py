@@ -30,6 +30,10 @@ class NotFinished(Conflict):
     code = "not_finished"
 
 
+class TooManyHandovers(Conflict):
+    code = "too_many_handovers"
+
+
 class Unavailable(Refusal):
     """Nothing is wrong with the request, and it may be sent again later."""
 

@@ -14,6 +14,9 @@ from matchme.tables.events import Dealt, Event, Moved, Opened, Rematched, Seated
 from matchme.tables.seats import Seat, bot_seat, digest, new_game_id, person_seat
 from matchme.teammates.bot import Reason
 
+_LAST_VERSION_FOR_HANDOVERS = 500
+"""The longest game takes under 200 events. Only handovers can add more, and each is replayed."""
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
@@ -144,8 +147,11 @@ class Draft:
         seat = table.seats[number]
         if not stand_in and asker != number:
             raise errors.NotAllowed(f"Only {seat.name} can take this seat back.")
-        if seat.stand_in != stand_in:
-            self.add(Seated(number, replace(seat, stand_in=stand_in)))
+        if seat.stand_in == stand_in:
+            return
+        if stand_in and table.version > _LAST_VERSION_FOR_HANDOVERS:
+            raise errors.TooManyHandovers("Seats have changed hands too often in this game.")
+        self.add(Seated(number, replace(seat, stand_in=stand_in)))
 
     def link_rematch(self) -> None:
         if not self.table.rematched:
