@@ -112,6 +112,16 @@ def test_a_chain_of_rematches_keeps_its_settings_and_repeats_no_subject(client):
     assert len({said["topic"] for end in ends for said in end["said"]}) == 15
 
 
+def test_whoever_joins_the_rematch_has_their_seat_back(client):
+    host, friend = client.people(2)
+    ok(host.request("PUT", "/seats/1/stand-in"))
+    host.play()
+    again = Seat(client, **ok(host.request("POST", "/rematch")))
+    assert again.view()["seats"][1]["stand_in"]
+    ok(friend.request("POST", "/rematch"))
+    assert not again.view()["seats"][1]["stand_in"]
+
+
 def test_own_topics_carry_over_to_the_rematch(client):
     seat = client.create(bots=1, **PLAIN)
     seat.play()

@@ -93,6 +93,8 @@ class Tables:
         if not table.rematched:
             await self._open(table.opened.next_id, opened)
             await self.hall.change(game_id, lambda draft: draft.link_rematch())
+        # Whoever asks is back, also when someone else asked first.
+        await self.set_stand_in(table.opened.next_id, token, table.seat_of(token), False)
         return Ticket(table.opened.next_id, token)
 
     async def look(self, game_id: str) -> JsonSnapshot:
