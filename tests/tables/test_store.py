@@ -76,6 +76,12 @@ async def test_a_listener_hears_of_a_move_made_elsewhere(pair):
     assert (await waiting).public.face_down == (1, 0)
 
 
+async def test_wake_ups_arrive_through_a_url_with_options(postgres, roster):
+    url = f"{postgres.new_database()}?options=-c%20search_path%3Dpublic"
+    async with open_tables(url, roster) as one, open_tables(url, roster) as other:
+        await test_a_listener_hears_of_a_move_made_elsewhere((one, other))
+
+
 async def test_racing_rematches_open_one_game(pair):
     ticket = await pair[0].create(PLAIN, "Ann", bots=1)
     await play(pair[0], *ticket)

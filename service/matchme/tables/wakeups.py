@@ -32,9 +32,10 @@ async def follow(store: Store, saved: Saved, connected: Callable[[], None]) -> N
 async def _listen_to_postgres(store: Store, saved: Saved, connected: Callable[[], None]) -> None:
     import psycopg
 
-    url = store.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    # Not the URL as text: SQLAlchemy and libpq write a space in different ways.
+    _, where = store.engine.dialect.create_connect_args(store.engine.url)
     with suppress(psycopg.Error):
-        async with await psycopg.AsyncConnection.connect(url, autocommit=True) as connection:
+        async with await psycopg.AsyncConnection.connect(autocommit=True, **where) as connection:
             await connection.execute(f"LISTEN {CHANNEL}")
             connected()
             async for news in connection.notifies():
