@@ -88,3 +88,8 @@ def test_friends_are_invited_to_an_address_they_can_reach(monkeypatch, settings,
     )
     invitation = invite("abc", URL(asked_at), Settings(**settings))
     assert (invitation.url, invitation.local_only) == (f"{base}/?game=abc", False)
+
+
+def test_an_empty_host_does_not_open_the_server_to_the_network():
+    with pytest.raises(BadSettings, match="--host"):
+        read_settings(host="")

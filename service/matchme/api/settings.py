@@ -44,7 +44,7 @@ class Settings(BaseSettings):
         env_prefix="MATCHME_", env_ignore_empty=True, allow_inf_nan=False
     )
 
-    host: str = "127.0.0.1"
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     db: str | None = None
     teammates: Annotated[list[str], NoDecode, _Commas] = []
