@@ -93,3 +93,9 @@ def test_friends_are_invited_to_an_address_they_can_reach(monkeypatch, settings,
 def test_an_empty_host_does_not_open_the_server_to_the_network():
     with pytest.raises(BadSettings, match="--host"):
         read_settings(host="")
+
+
+def test_a_teammates_path_may_hold_a_space(monkeypatch):
+    monkeypatch.setenv("MATCHME_TEAMMATES", "club=fitted:/My Games/club.json, dice=random,")
+    named = teammates_by_name(read_settings().teammates)
+    assert named == {"club": "fitted:/My Games/club.json", "dice": "random"}

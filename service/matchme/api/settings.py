@@ -24,7 +24,8 @@ class BadSettings(Invalid):
 
 
 def _split(value: str | list[str]) -> list[str]:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    entries = value.split(",") if isinstance(value, str) else value
+    return [entry.strip() for entry in entries if entry.strip()]
 
 
 def _web_address(text: str) -> str:
@@ -85,7 +86,6 @@ def read_settings(**given: Any) -> Settings:
 
 def teammates_by_name(entries: Sequence[str]) -> dict[str, str]:
     """Each entry is NAME=SPEC, or a spec that is fit to be its own public name."""
-    specs = {"default": "default", "random": "random"}
     named: dict[str, str] = {}
     for entry in entries:
         name, has_name, spec = entry.partition("=")
@@ -95,4 +95,4 @@ def teammates_by_name(entries: Sequence[str]) -> dict[str, str]:
                 raise BadSettings(f"Give this teammate a name for players to see: NAME={spec}")
         if not name or named.setdefault(name, spec) != spec:
             raise BadSettings(f"Each teammate needs a name of its own, and {entry} has none.")
-    return specs | named
+    return named
