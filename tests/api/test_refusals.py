@@ -14,6 +14,7 @@ JSON = {"Content-Type": "application/json"}
         ({"deck": "\ud800"}, "unknown_deck"),
         ({"bots": 0}, "invalid_options"),
         ({"bots": 10**30}, "invalid_options"),
+        pytest.param({"bots": 10**4300 - 1}, "invalid_options", id="too long to print"),
         ({"bots": 3, "open_seats": -1}, "invalid_options"),
         ({"bots": True}, "invalid_request"),
         ({"bot": 1}, "invalid_request"),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from matchme.game.actions import Action
 from matchme.game.errors import InvalidOptions
-from matchme.game.options import Options, check_seat_count
+from matchme.game.options import MAX_SEATS, Options, check_seat_count
 from matchme.tables.database import open_database
 from matchme.tables.events import Opened
 from matchme.tables.hall import Hall, TableLimits
@@ -58,8 +58,8 @@ class Tables:
         player_key: str | None = None,
     ) -> Ticket:
         """The creator has seat 0. Play starts as soon as no seat is open."""
-        if bots < 0 or open_seats < 0:
-            raise InvalidOptions("The number of bots or open seats cannot be negative.")
+        if not (0 <= bots <= MAX_SEATS and 0 <= open_seats <= MAX_SEATS):
+            raise InvalidOptions(f"Ask for 0 to {MAX_SEATS - 1} bots or open seats.")
         check_seat_count(1 + open_seats + bots)
         self.spec_of(teammate)
         ticket = Ticket(new_game_id(), new_token())
