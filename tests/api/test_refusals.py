@@ -110,3 +110,8 @@ def test_a_forgotten_content_type_is_named(client):
 def test_unknown_routes_and_methods(client):
     assert refusal(client.get("/v1/nothing")) == (404, "not_found")
     assert refusal(client.get("/v1/games")) == (405, "method_not_allowed")
+
+
+def test_a_host_name_too_long_for_a_qr_code(client):
+    answer = client.get(f"/v1/games/{client.create().game_id}/invite", headers={"Host": "a" * 9000})
+    assert refusal(answer) == (422, "invalid_request")

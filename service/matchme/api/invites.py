@@ -6,8 +6,10 @@ from ipaddress import IPv4Address, ip_address
 from starlette.datastructures import URL
 
 from matchme.api.models import Invite
+from matchme.api.problems import InvalidRequest
 from matchme.api.settings import Settings
 
+_MAX_LINK_LENGTH = 300
 _NOT_A_HOME_NETWORK = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun")
 
 
@@ -16,6 +18,8 @@ def invite(game_id: str, asked_at: URL, settings: Settings) -> Invite:
 
     base = URL(settings.public_url) if settings.public_url else _reachable(asked_at, settings.host)
     url = f"{str(base).rstrip('/')}/?game={game_id}"
+    if len(url) > _MAX_LINK_LENGTH:
+        raise InvalidRequest("This server's address is too long for an invitation.")
     code = segno.make(url, micro=False).svg_inline(light="#fff", omitsize=True)
     qr = code.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
     return Invite(url=url, qr=qr, local_only=is_this_machine(base.hostname or ""))
