@@ -1,14 +1,15 @@
 """A program that holds a seat. It plays what the `default` teammate suggests.
 
-python outside_player.py http://127.0.0.1:8000 [GAME_ID]
+python outside_player.py [http://127.0.0.1:8000 [GAME_ID]]
 """
 
 import json
 import sys
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-server, token = sys.argv[1].rstrip("/"), ""
+server, token = sys.argv[1].rstrip("/") if sys.argv[1:] else "http://127.0.0.1:8000", ""
 
 
 def call(path: str, body: dict[str, Any] | None = None) -> Any:
@@ -16,8 +17,11 @@ def call(path: str, body: dict[str, Any] | None = None) -> Any:
     if token:
         headers["Authorization"] = f"Bearer {token}"
     content = json.dumps(body).encode() if body else None
-    with urlopen(Request(server + path, content, headers), timeout=60) as answer:
-        return json.load(answer)
+    try:
+        with urlopen(Request(server + path, content, headers), timeout=60) as answer:
+            return json.load(answer)
+    except HTTPError as refusal:
+        sys.exit(json.load(refusal)["detail"])
 
 
 if len(sys.argv) > 2:

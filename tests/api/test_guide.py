@@ -37,6 +37,13 @@ def test_the_outside_player_takes_an_open_seat(server, client):
     assert program.returncode == 0
 
 
+def test_the_outside_player_says_why_it_is_refused(server, client):
+    full = client.create(bots=1).game_id
+    done = subprocess.run([*OUTSIDE_PLAYER, server.url, full], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "Every seat is taken, but you are welcome to watch.\n"
+
+
 def test_every_route_and_setting_is_documented(client):
     for path in client.get("/openapi.json").json()["paths"]:
         assert path.replace("{game_id}", "{id}").replace("{seat}", "{n}") in page("api.md")
