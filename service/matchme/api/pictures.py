@@ -1,6 +1,6 @@
 """The decks and their pictures, so that a frontend needs no cards of its own."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
@@ -46,9 +46,8 @@ class SvgResponse(Response):
 
 
 @router.get("/v1/decks", summary="List the decks and their cards")
-async def list_decks(request: Request) -> Decks:
-    root = request.scope.get("root_path", "")
-    return Decks(decks=[_describe(deck, root) for deck in DECKS.values()])
+async def list_decks() -> Decks:
+    return Decks(decks=[_describe(deck) for deck in DECKS.values()])
 
 
 @router.get(
@@ -63,14 +62,14 @@ async def get_picture(deck: str, card: str) -> SvgResponse:
     return SvgResponse(picture, headers=_PICTURE_HEADERS)
 
 
-def _describe(deck: Deck, root: str) -> DeckInfo:
+def _describe(deck: Deck) -> DeckInfo:
     cards = [
         CardInfo(
             id=card.id,
             name=card.name,
             looks=card.looks,
             ink=card.ink,
-            picture=f"{root}/v1/decks/{deck.id}/cards/{card.id}.svg",
+            picture=f"/v1/decks/{deck.id}/cards/{card.id}.svg",
         )
         for card in deck.cards
     ]

@@ -1,4 +1,4 @@
-// The public HTTP API. Paths are relative, so the game also works under a proxy's prefix.
+// The public HTTP API.
 
 import { sleep } from "./dom.js";
 
