@@ -160,3 +160,18 @@ def test_a_game_is_playable_with_storage_blocked(visit):
     pick(page)
     assert step(page) != "reveal"
     expect(page.locator(".held")).to_have_count(9)
+
+
+def test_forgetting_works_every_time_in_a_chain_of_rematches(visit):
+    page = visit()
+    start_solo(page, bots=1, hand_size=15, clue_mode="select", subjects="Banana\n" * 12)
+    play_alone(page)
+    for _ in range(2):
+        click(page, "Make them forget")
+        click(page, "Forget me")
+        expect(page.locator("#forgotten")).to_contain_text("stranger")
+        click(page, "Close")
+        click(page, "Play again")
+        page.wait_for_selector(".table")
+        play_alone(page)
+        assert not view_of(page)["result"]["turns"][0]["reasons"][1]["remembered"]
