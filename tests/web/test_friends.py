@@ -113,3 +113,19 @@ def test_a_link_that_friends_cannot_reach_says_what_to_do(visit):
     page = visit(host="127.0.0.1")
     open_table(page, "Maya")
     expect(page.locator(".invite")).to_contain_text("matchme serve --host 0.0.0.0")
+
+
+def test_a_friend_who_closed_the_page_finds_their_seat_by_the_rematchs_link(visit):
+    maya, tom, other_tom = visit(), visit(), visit()
+    join(tom, open_table(maya, "Maya"), "Tom")
+    play_together(maya, tom)
+    tom.goto("about:blank")
+    click(maya, "Play again")
+    maya.wait_for_selector(".table")
+    tom.goto(maya.url)
+    expect(tom.locator(".seat .name")).to_have_text(["Maya", "You"])
+
+    # The same names at another table give no seat there.
+    join(other_tom, open_table(visit(), "Maya"), "Tom")
+    tom.goto(other_tom.url)
+    expect(tom.locator(".prompt")).to_have_text("You are watching")

@@ -7,7 +7,7 @@ import { lobbyScreen } from "./lobby.js";
 import { clearToast, showTrouble } from "./notices.js";
 import { revealScreen } from "./reveal.js";
 import { goToGame } from "./route.js";
-import { savedGame, saveGame } from "./saved.js";
+import { inheritSeat, savedGame, saveGame } from "./saved.js";
 import { tableScreen } from "./table.js";
 
 // A wait that a bot ends this soon is not drawn: it would flicker, and delay the next prompt.
@@ -31,6 +31,7 @@ export function showGame(id, root, signal) {
   function onView(view) {
     if (signal.aborted) return;
     clearToast();
+    if (token === undefined && inheritSeat(view)) return goToGame(id);
     if (view.version <= version) return;
     version = view.version;
     clearTimeout(waiting);
@@ -41,7 +42,7 @@ export function showGame(id, root, signal) {
   function draw(view) {
     if (signal.aborted) return;
     if (SCREENS[view.phase] !== SCREENS[phase]) {
-      if (token) saveGame(id, { unfinished: !view.result });
+      if (token) saveGame(id, { unfinished: !view.result, names: view.names });
       byId("away").close();
       screen = SCREENS[view.phase](game, view);
       fill(root, screen.element);

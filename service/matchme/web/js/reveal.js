@@ -110,11 +110,7 @@ export function revealScreen(game, view) {
 
   function update(latest) {
     redraw(rematch, latest.rematch, () => {
-      if (latest.rematch) {
-        announce("A rematch has begun.");
-        // The seat carries over, also for a player who comes to the rematch by its link.
-        if (game.token) saveGame(latest.rematch, { token: game.token });
-      }
+      if (latest.rematch) announce("A rematch has begun.");
       return rematchButton(game, latest);
     });
     if (!begun) perform();

@@ -20,13 +20,21 @@ export function save(name, value) {
   return value;
 }
 
-/** Latest first, each { id, token, unfinished, draft, counted, revealed }. */
+/** Latest first, each { id, token, names, unfinished, draft, counted, revealed }. */
 export const savedGames = () => load("games", []);
 export const savedGame = (id) => savedGames().find((game) => game.id === id) ?? { id };
 
 export function saveGame(id, changes) {
   const others = savedGames().filter((game) => game.id !== id);
   save("games", [{ ...savedGame(id), ...changes }, ...others].slice(0, KEPT_GAMES));
+}
+
+/** A game among the same names may be a rematch, where the old token holds. If not, it is refused. */
+export function inheritSeat({ game_id, names }) {
+  const earlier = savedGames().find((game) => game.token && `${game.names}` === `${names}`);
+  if (!names.length || !earlier) return false;
+  saveGame(game_id, { token: earlier.token });
+  return true;
 }
 
 /** The secret by which bots know this player again. randomUUID is absent on plain http. */
