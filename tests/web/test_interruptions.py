@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.servers import running_server
 from tests.web.players import (
+    click,
     join,
     lead,
     leader_of,
@@ -106,3 +107,24 @@ def test_a_quiet_notice_follows_the_encoder(visit, later, notice):
     answer.update(status=200, json={"encoder": later})
     expect(page.locator("#encoder")).not_to_contain_text("warming up")
     expect(page.locator("#encoder")).to_contain_text(notice)
+
+
+SET_HIDDEN = """value => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def test_finished_games_left_in_other_tabs_do_not_use_up_the_browsers_connections(visit):
+    page = visit()
+    start_solo(page, bots=1)
+    play_alone(page)
+    tabs = [page.context.new_page() for _ in range(6)]
+    for tab in tabs:
+        with tab.expect_response("**/events"):
+            tab.goto(page.url)
+        tab.evaluate(SET_HIDDEN, True)
+    click(page, "Play again")
+    page.wait_for_selector(".table")
+    tabs[0].evaluate(SET_HIDDEN, False)
+    expect(tabs[0].get_by_role("button", name="Join the rematch")).to_be_visible()

@@ -15,9 +15,15 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
   let connection;
   let version = -1;
   let heldBack = false;
+  let finished = false;
+
+  // Over plain http a browser has six connections for all its tabs, so old games give theirs up.
+  const resting = () => finished && document.hidden;
 
   function receive(view) {
     version = view.version;
+    finished = Boolean(view.result);
+    if (resting()) connection.abort();
     // On its own, so that a fault in drawing is not mistaken for a lost connection.
     queueMicrotask(() => onView(view));
   }
@@ -61,7 +67,7 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
   }
 
   async function poll() {
-    while (!signal.aborted) receive(await get(true));
+    while (!signal.aborted && !resting()) receive(await get(true));
   }
 
   // However a stream or a wait ends, the plain GET that follows finds out why.
@@ -70,12 +76,13 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
       receive(await insist(() => get(false), onTrouble, signal));
       if (!heldBack) await stream().catch(() => {});
       if (heldBack) await poll().catch(() => {});
-      await sleep(PAUSE_MS);
+      do await sleep(PAUSE_MS);
+      while (resting());
     }
   }
 
   // A phone that slept holds a connection that looks open and is not.
-  const reconnect = () => document.hidden || connection.abort();
+  const reconnect = () => (!document.hidden || resting()) && connection.abort();
   document.addEventListener("visibilitychange", reconnect, { signal });
   addEventListener("online", reconnect, { signal });
   signal.addEventListener("abort", () => connection.abort());
