@@ -107,6 +107,10 @@ def test_a_forgotten_content_type_is_named(client):
     assert "Content-Type" in client.post("/v1/games", content="{}").json()["detail"]
 
 
+def test_an_action_without_a_type_is_told_so(client):
+    assert "needs a type" in client.create().act({"turn": 1, "card": "red"}).json()["detail"]
+
+
 def test_unknown_routes_and_methods(client):
     assert refusal(client.get("/v1/nothing")) == (404, "not_found")
     assert refusal(client.get("/v1/games")) == (405, "method_not_allowed")

@@ -96,6 +96,8 @@ def invalid_request(errors: Sequence[Mapping[str, Any]]) -> InvalidRequest:
     error = errors[0]
     if error["type"] == "json_invalid":
         return InvalidRequest("The body is not valid JSON.")
+    if error["type"].startswith("union_tag"):
+        return InvalidRequest("An action needs a type: redraw, choose, say or play.")
     if error["loc"] == ("body",) and isinstance(error.get("input"), bytes):
         return InvalidRequest("Send the body as JSON, with Content-Type: application/json.")
     where = ".".join(map(str, error["loc"])).removeprefix("body.") or "body"
