@@ -92,6 +92,7 @@ def test_a_file_that_is_not_ours_is_left_as_it_was(tmp_path, script, why):
     ("url", "why"),
     [
         ("games.db", "not a database URL"),
+        ("postgresql:///games?host={folder}&port=x", "not a database URL"),
         ("sqlite://games.db", "sqlite:///games.db"),
         ("mysql://ann:hunter2@127.0.0.1/games", "not a database that matchme can use"),
         ("sqlite:///{folder}/missing/games.db", "no folder"),

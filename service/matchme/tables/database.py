@@ -16,6 +16,7 @@ WAIT_SECONDS = 5
 """How long to wait for a lock, a connection or a statement."""
 
 _FORMS = "Use sqlite:///games.db or postgresql://user:password@host/database."
+_NOT_A_URL = f"That is not a database URL. {_FORMS}"
 _MIGRATION_LOCK = 0x6D61746368
 
 
@@ -25,7 +26,7 @@ def database_url(text: str | None) -> sa.URL:
     try:
         url = sa.make_url(text)
     except (ArgumentError, ValueError):
-        raise BadDatabase(f"That is not a database URL. {_FORMS}") from None
+        raise BadDatabase(_NOT_A_URL) from None
     if url.get_backend_name() in ("postgresql", "postgres"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite" or url.host:
@@ -110,6 +111,8 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
         engine = sa.create_engine(
             url.set(query={**patience, **url.query}), hide_parameters=True, pool_pre_ping=True
         )
+    except ArgumentError:
+        raise BadDatabase(_NOT_A_URL) from None
     except ImportError:
         raise BadDatabase("PostgreSQL needs a driver: install matchme[postgres].") from None
 
