@@ -73,6 +73,12 @@ def test_one_whim_does_not_overturn_a_sure_word_but_a_habit_does():
     assert card(lean(banana, "banana", [[brown] * 3])) == "brown"
 
 
+def test_repeating_obvious_cards_does_not_make_a_whim_a_habit():
+    obvious = [PastPick(word, usual, ALL) for word, usual in PLAIN.items()] * 3
+    whim = PastPick("lemon", "blue", ALL)
+    assert card(lean(guess(yellow=0.85), "lemon", [[*obvious, whim]])) == "yellow"
+
+
 def test_a_habit_carries_over_to_new_words():
     golden = [PastPick(word, "gold", ALL) for word in ("banana", "lemon", "canary")]
     assert card(lean(guess(yellow=0.8), "daffodil", [golden[:1]])) == "yellow"

@@ -100,6 +100,9 @@ class _Person:
         belief = np.log(_LOYALTY_PRIOR)
         for earlier, now in repeats:
             fresh = self._usual[now] @ self._swaps
+            # Anyone repeats the obvious card, so that earns no trust.
+            if (self._cards[[*earlier, now]] == (fresh * self._held[now]).argmax()).all():
+                continue
             both = np.array([self._standing_by(earlier, fresh), fresh]) * self._held[now]
             # With their cards gone from the hand, a loyal person chooses afresh like anyone else.
             if self._held[now, self._cards[earlier]].any() and both[0].any():
