@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -53,8 +53,9 @@ def quoted(text: str) -> str:
 
 
 class Templates:
-    def __init__(self, own: Path | None = None) -> None:
-        """A file in the folder `own` replaces ours of the same name."""
+    def __init__(self, decks: Mapping[str, Collection[str]], own: Path | None = None) -> None:
+        """`decks` has each deck's card ids. A file in `own` replaces ours of the same name."""
+        self._decks = decks
         self._templates: dict[str, Template] = {}
         self._practice: dict[str, Practice] = {}
         own_files = sorted(own.glob("*.txt")) if own else []
@@ -84,9 +85,12 @@ class Templates:
     def _load(self, stem: str, text: str) -> None:
         if "\0" in text:
             raise UnicodeError
-        name = stem.rpartition("-")[2]
+        deck, dash, name = stem.rpartition("-")
+        if (dash or name == "practice") and deck not in self._decks:
+            names = " or ".join(f"{known}-{name}.txt" for known in self._decks)
+            raise ValueError(f"no deck would use it. Name it {names}")
         if name == "practice":
-            self._practice[stem] = _practice(text)
+            self._practice[stem] = _practice(text, self._decks[deck])
         elif name in _MAY_USE:
             self._templates[stem] = _checked(name, Template(text))
         else:
@@ -111,27 +115,35 @@ def _checked(name: str, template: Template) -> Template:
     return template
 
 
-def _practice(text: str) -> Practice:
+def _practice(text: str, cards: Collection[str]) -> Practice:
     practice = Practice([], [])
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                _add_turn(practice, [part.strip() for part in line.split("|")])
+                named = _add_turn(practice, [part.strip() for part in line.split("|")])
             except ValueError:
                 raise ValueError(
                     f"line {number} should read 'word | card, card | card 80, card 20 | reason | "
                     "word card, word card' or 'topic | card, card | clue, clue'"
                 ) from None
+            # The model would learn to name a card that it cannot play.
+            if unknown := [card for card in named if card not in cards]:
+                raise ValueError(
+                    f"line {number} has {unknown[0]!r} for a card. Use {', '.join(cards)}"
+                )
     return practice
 
 
-def _add_turn(practice: Practice, parts: list[str]) -> None:
+def _add_turn(practice: Practice, parts: list[str]) -> list[str]:
+    """Gives the cards that the turn names."""
     match parts:
         case [topic, hand, clues] if clues:
             practice.clues.append(WorkedClue(topic, _items(hand), _items(clues)))
+            return _items(hand)
         case [word, hand, percents, reason, examples] if _items(percents):
             split = {card: int(percent) for card, percent in _pairs(percents)}
             practice.picks.append(WorkedPick(word, _items(hand), split, reason, _pairs(examples)))
+            return [*_items(hand), *split, *(card for _, card in _pairs(examples))]
         case _:
             raise ValueError
 

@@ -38,7 +38,7 @@ async def test_the_prompt_describes_the_shapes_and_the_aim(llm, server, method):
 
 @pytest.mark.parametrize("deck", DECKS.values(), ids=DECKS)
 def test_practice_turns_are_legal_play(deck):
-    turns, clues = Templates().practice(deck.id)
+    turns, clues = Templates({d.id: d.card_ids for d in DECKS.values()}).practice(deck.id)
     assert turns and clues
     assert not any(card_named_in(clue, deck) for turn in clues for clue in turn.clues)
     for turn in turns:
@@ -116,6 +116,10 @@ async def test_a_copy_of_our_prompts_asks_the_same(llm, server, tmp_path):
         ("card.txt", b"\n", "empty"),
         ("crad.txt", b"Play.", "no prompt has this name"),
         ("color-practice.txt", b"# Mine\nsun | yellow", "line 2"),
+        ("colour-card.txt", b"Play.", "Name it color-card.txt or shape-card.txt"),
+        ("practice.txt", b"", "Name it color-practice.txt or"),
+        ("color-practice.txt", b"Sky | blue; white | Sun", "line 1 has 'blue; white'"),
+        ("shape-practice.txt", b"sun | star | star 90 | Bright. | moon red", "line 1 has 'red'"),
         ("word.md", b"$word", r"no \.txt file"),
     ],
 )

@@ -49,7 +49,8 @@ class LlmTeammate(Teammate):
         """No form of a word in `held_out` is ever an example, nor of the word that is asked."""
         self.model = model
         self._settings = model.settings
-        self._templates = Templates(model.settings.prompts)
+        cards = {deck.id: deck.card_ids for deck in DECKS.values()}
+        self._templates = Templates(cards, model.settings.prompts)
         self._default = default
         self._held_out = held_out
 
