@@ -4,12 +4,17 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
 from itertools import product
+from statistics import fmean
+
+import numpy as np
 
 from matchme.game.decks import DECKS
 from matchme.teammates.community import CommunityTeammate
 from matchme.teammates.roster import Roster
 from matchme_eval.asking import Answers, Tracker, ask
-from matchme_eval.picks import Clue, Log
+from matchme_eval.estimates import word_means
+from matchme_eval.marks import ceiling, mark
+from matchme_eval.picks import Clue, Log, Picks
 from matchme_eval.record import run_record
 from matchme_eval.results import LogResult, Run
 from matchme_eval.scoring import means, score_log
@@ -100,13 +105,19 @@ def _warnings(result: LogResult) -> Iterator[str]:
             )
 
 
-def below(run: Run, least_share: float) -> Iterator[tuple[str, float]]:
+def below(
+    logs: Sequence[Log], answers: Sequence[dict[str, Answers]], least_share: float
+) -> Iterator[tuple[str, float]]:
     """Teammates whose mean share of ceiling is too low. Here a fallback counts as a miss."""
-    for scores in zip(*(log.teammates for log in run.logs), strict=True):
-        share = sum(
-            score.share_of_ceiling.value * (1 - score.cost.unscored_picks / log.picks)
-            for score, log in zip(scores, run.logs, strict=True)
-            if score.share_of_ceiling
-        ) / len(scores)
+    ceilings = [word_means(log.picks, ceiling(log.picks)).mean() for log in logs]
+    for spec in answers[0]:
+        share = fmean(
+            _agreement_with_misses(log.picks, given[spec]) / best
+            for log, given, best in zip(logs, answers, ceilings, strict=True)
+        )
         if share < least_share - 1e-9:
-            yield scores[0].teammate, share
+            yield spec, share
+
+
+def _agreement_with_misses(picks: Picks, answers: Answers) -> float:
+    return float(word_means(picks, np.nan_to_num(mark(picks, answers.spreads).agreement)).mean())

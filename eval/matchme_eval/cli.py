@@ -120,7 +120,7 @@ def run(
             write_report(report, result)
         if rows:
             write_pick_rows(rows, read, answers)
-    if fail_under is not None and (failures := list(below(result, fail_under))):
+    if fail_under is not None and (failures := list(below(read, answers, fail_under))):
         for spec, share in failures:
             typer.echo(
                 f"Failed: {spec} has {share:.4f} of the ceiling, under {fail_under}.", err=True

@@ -46,6 +46,21 @@ def test_fail_under(cli, log):
     assert "random" in result.stderr and "default" not in result.stderr
 
 
+def test_fail_under_counts_a_fallback_as_a_missed_word_however_few_its_picks(cli, write):
+    write(
+        "mine.py",
+        "from matchme.teammates.interface import Guess, Teammate\n"
+        "class Shy(Teammate):\n"
+        "    async def guess(self, deck, cues):\n"
+        "        why = {'banana': None, 'lemon': 'Too slow.'}\n"
+        "        return [Guess({'yellow': 1}, 'python', fallback=why[c.word]) for c in cues]\n",
+    )
+    log = write("log.csv", "deck,word,pick\ncolor,lemon,yellow\n" + "color,banana,yellow\n" * 19)
+    result = cli("run", log, "--teammate=python:mine:Shy", "--fail-under=0.9")
+    assert result.exit_code == 3
+    assert "0.5000 of the ceiling" in result.stderr
+
+
 def test_a_row_for_each_pick_and_teammate(cli, write):
     log = write("log.csv", "deck,word,pick,hand\n\ncolor,=1+1,red,red|blue\ncolor,banana,red,\n")
     cli("run", log, "--teammate=random", "--teammate=default", "--rows=rows.csv")
