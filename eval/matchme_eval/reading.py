@@ -92,6 +92,8 @@ def _each_once(paths: Sequence[Path]) -> list[Path]:
 
 @cache
 def _deck(name: str) -> Deck:
+    if not name.strip():
+        raise BadLog("The deck is empty.")
     return deck_named(name)
 
 

@@ -58,7 +58,7 @@ def test_json_lines_read_as_csv_does(write):
         ("color,ash,teal,,", "no card 'teal'"),
         ("color,ash,,,", "pick is empty"),
         ("dice,ash,red,,", "no deck 'dice'"),
-        (",ash,red,,", "no deck"),
+        (",ash,red,,", "deck is empty"),
         ("color,,red,,", "word is empty"),
         (f"color,{'a' * 101},red,,", "too long"),
         ("color,\x1b[2J,red,,", "control character"),
