@@ -6,7 +6,14 @@ from itertools import compress
 from pathlib import Path
 
 from matchme.game.decks import DECKS
-from matchme.tables.picklog import HAND_SEPARATOR, Row, is_json_lines, replacing, write_rows
+from matchme.tables.picklog import (
+    HAND_SEPARATOR,
+    Row,
+    guard_cell,
+    is_json_lines,
+    replacing,
+    write_rows,
+)
 from matchme_eval.asking import Answers
 from matchme_eval.marks import choices, mark, splits
 from matchme_eval.picks import Log
@@ -20,14 +27,21 @@ _COLUMNS = (
 def write_pick_rows(
     path: Path, logs: Sequence[Log], answers: Sequence[Mapping[str, Answers]]
 ) -> None:
+    as_json = is_json_lines(path)
     rows = (
-        row
+        row if as_json else _with_inert_player(row)
         for log, by_spec in zip(logs, answers, strict=True)
         for spec, given in by_spec.items()
         for row in _rows(log, spec, given)
     )
     with replacing(path) as file:
-        write_rows(file, _COLUMNS, rows, is_json_lines(path))
+        write_rows(file, _COLUMNS, rows, as_json)
+
+
+def _with_inert_player(row: Row) -> Row:
+    """An id must not run as a formula. A plain number is left as it is, to join on."""
+    player = str(row["player"])
+    return row if player[:1].isalnum() else {**row, "player": guard_cell(player)}
 
 
 def _rows(log: Log, spec: str, answers: Answers) -> Iterator[Row]:

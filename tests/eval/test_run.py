@@ -61,6 +61,13 @@ def test_fail_under_counts_a_fallback_as_a_missed_word_however_few_its_picks(cli
     assert "0.5000 of the ceiling" in result.stderr
 
 
+def test_a_player_in_the_rows_is_never_a_formula(cli, write):
+    log = write("log.csv", "deck,word,pick,player\ncolor,ash,red,=1+1\ncolor,ash,red,12\n")
+    cli("run", log, "--teammate=random", "--rows=rows.csv")
+    rows = csv.DictReader(Path("rows.csv").read_text().splitlines())
+    assert [row["player"] for row in rows] == ["'=1+1", "12"]
+
+
 def test_a_row_for_each_pick_and_teammate(cli, write):
     log = write("log.csv", "deck,word,pick,hand\n\ncolor,=1+1,red,red|blue\ncolor,banana,red,\n")
     cli("run", log, "--teammate=random", "--teammate=default", "--rows=rows.csv")
