@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     base_url: HttpUrl | None = None
     api_key: SecretStr | None = None
 
-    method: Method = "card"
+    method: Method = "spread"
     examples: Annotated[int, Field(ge=0, le=50)] = 8
     blend: Annotated[float, Field(ge=0, lt=1)] = 0.5
     prompts: DirectoryPath | None = None

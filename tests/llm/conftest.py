@@ -22,6 +22,7 @@ def server(monkeypatch, own_environment):
         threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("MATCHME_LLM_BASE_URL", mock.url)
         monkeypatch.setenv("MATCHME_LLM_BLEND", "0")
+        monkeypatch.setenv("MATCHME_LLM_METHOD", "card")
         yield mock
         mock.released.set()
         mock.shutdown()

@@ -75,8 +75,8 @@ async def test_a_whole_game(llm, deck):
     assert led_by_the_model
 
 
-async def test_a_stated_spread(llm):
-    guess = await pick(llm(MODEL, method="spread"))
+async def test_one_card_from_a_schema(llm):
+    guess = await pick(llm(MODEL, method="card"))
     assert guess.fallback is None and guess.tokens > 100
     assert sum(guess.probabilities[card] for card in HAND) == pytest.approx(1)
 
