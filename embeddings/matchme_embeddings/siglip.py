@@ -1,8 +1,7 @@
 """SigLIP's text tower, run with less work.
 
 The tower reads every text padded to 64 tokens, without a mask, so the padding cannot be dropped.
-But at some padded positions it ends up in nearly the same state whatever the text. Their keys and
-values are worked out once; and in the last layer only the pooled position is needed at all.
+But weights can be packed at half precision, and the last layer needs only the pooled position.
 """
 
 import re
@@ -23,11 +22,6 @@ from matchme_embeddings.weights import Weights, text_weights
 _LAYERS = _HEADS = 12
 _EPSILON = 1e-6
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
-# Found by measuring, for each position, how far freezing it moves the pooled vector.
-_STILL = (13, 14, 16, 17, 18, 22, 39, 43, 48, 49, 52, 57, 58)
-_MOVING = [position for position in range(SIGLIP_TOKENS) if position not in _STILL]
-_LONGEST_SHORT_TEXT = 11
-_ORDINARY_TEXTS = ("kettle", "relief", "a walk by the river", "leopard", "marco polo", "invent")
 
 Linear = Callable[[Tensor], Tensor]
 
@@ -47,7 +41,7 @@ def _norm(weights: Weights, name: str) -> Linear:
     return lambda x: functional.layer_norm(x, weight.shape, weight, bias, _EPSILON)
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Layer:
     before_attention: Linear
     query_key_value: Linear
@@ -55,8 +49,6 @@ class _Layer:
     before_mlp: Linear
     widen: Linear
     narrow: Linear
-    still: Tensor | None = None
-    """Keys and values at the still positions."""
 
 
 def _layer(weights: Weights, name: str) -> _Layer:
@@ -81,47 +73,26 @@ class TextTower:
         self._positions = weights["embeddings.position_embedding.weight"].float()
         self._layers = [_layer(weights, f"encoder.layers.{n}") for n in range(_LAYERS)]
         self._final_norm, self._head = _norm(weights, "final_layer_norm"), _linear(weights, "head")
-        self._run(self.token_ids(_ORDINARY_TEXTS), short=False)
 
     @torch.inference_mode()
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors, one row a text."""
-        ids = self.token_ids(texts)
-        is_short = ids[:, _LONGEST_SHORT_TEXT] == self._pieces.eos_id()
-        vectors = torch.empty(len(texts), self._positions.shape[1])
-        for rows, short in ((is_short, True), (~is_short, False)):
-            if rows.any():
-                vectors[rows] = self._run(ids[rows], short)
-        return functional.normalize(vectors).numpy()
+        state = self._tokens[self._token_ids(texts)] + self._positions
+        for layer in self._layers:
+            projected = layer.query_key_value(layer.before_attention(state))
+            query, key, value = projected.unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
+            if layer is self._layers[-1]:
+                query, state = query[:, :, -1:], state[:, -1:]
+            attended = functional.scaled_dot_product_attention(query, key, value)
+            state = state + layer.after_attention(attended.transpose(1, 2).flatten(2))
+            wide = functional.gelu(layer.widen(layer.before_mlp(state)), approximate="tanh")
+            state = state + layer.narrow(wide)
+        return functional.normalize(self._head(self._final_norm(state[:, -1]))).numpy()
 
-    def token_ids(self, texts: Sequence[str]) -> Tensor:
+    def _token_ids(self, texts: Sequence[str]) -> Tensor:
         """SigLIP reads lower case without punctuation, and pads with its end-of-text token."""
         ids = torch.full((len(texts), SIGLIP_TOKENS), self._pieces.eos_id())
         for row, text in zip(ids, texts, strict=True):
             pieces = self._pieces.encode(_PUNCTUATION.sub("", text.lower()))[: SIGLIP_TOKENS - 1]
             row[: len(pieces)] = torch.tensor(pieces)
         return ids
-
-    def _run(self, ids: Tensor, short: bool) -> Tensor:
-        state = self._tokens[ids] + self._positions
-        if short:
-            state = state[:, _MOVING]
-        for layer in self._layers:
-            projected = layer.query_key_value(layer.before_attention(state))
-            heads = projected.unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
-            query, keys_values = heads[0], heads[1:]
-            if layer.still is None:
-                layer.still = keys_values[..., _STILL, :].mean(1, keepdim=True)
-            if short:
-                keys_values = torch.cat(
-                    [keys_values, layer.still.expand(-1, len(ids), -1, -1, -1)], 3
-                )
-            if layer is self._layers[-1]:
-                query, state = query[:, :, -1:], state[:, -1:]
-            attended = functional.scaled_dot_product_attention(
-                query, keys_values[0], keys_values[1]
-            )
-            state = state + layer.after_attention(attended.transpose(1, 2).flatten(2))
-            wide = functional.gelu(layer.widen(layer.before_mlp(state)), approximate="tanh")
-            state = state + layer.narrow(wide)
-        return self._head(self._final_norm(state[:, -1]))

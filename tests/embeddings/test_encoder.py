@@ -31,7 +31,7 @@ def test_the_vectors_are_those_of_stock_siglip_padded_to_64_tokens(encoder):
     model = load_sentence_transformer(MODEL)
     padded = {"text": {"padding": "max_length", "max_length": 64}}
     reference = model.encode(texts, processing_kwargs=padded, normalize_embeddings=True)
-    assert (encoder.encode(texts).result() * reference).sum(1).min() > 0.999
+    assert (encoder.encode(texts).result() * reference).sum(1).min() > 0.9999
     assert np.allclose(stock_vectors(model, texts), reference)
 
 
