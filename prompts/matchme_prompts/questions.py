@@ -186,6 +186,9 @@ def _read_card(answer: Json, hand: Sequence[str]) -> Opinion:
 
 
 def _read_spread(answer: Json, hand: Sequence[str]) -> Opinion:
+    if "card" in answer and "spread" not in answer:
+        # A server that ignores the schema lets the model name just one.
+        return _read_card(answer, hand)
     stated: dict[str, float] = {}
     try:
         for share in answer["spread"]:

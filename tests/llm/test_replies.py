@@ -84,6 +84,14 @@ async def test_a_stated_spread_keeps_its_proportions(llm, server):
     assert split["blue"] - split["gray"] == pytest.approx(3 * (split["red"] - split["gray"]))
 
 
+async def test_by_default_a_spread_is_asked_for_and_one_card_will_do(llm, server, monkeypatch):
+    monkeypatch.delenv("MATCHME_LLM_METHOD")
+    server.script = [plays("red")]
+    guess = await pick(llm())
+    assert (card_of(guess), guess.fallback) == ("red", None)
+    assert '"spread"' in server.requests[0]["messages"][0]["content"]
+
+
 @pytest.mark.parametrize(
     "spread",
     [
