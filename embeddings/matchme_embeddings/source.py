@@ -63,7 +63,11 @@ def hash_of(deck: str, entries: Sequence[Entry]) -> str:
 def _lines(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
     for path in paths:
         topic = ""
-        for number, raw in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+        try:
+            text = path.read_text("utf-8-sig")
+        except UnicodeError:
+            raise LexiconError(f"{path}: save it as UTF-8") from None
+        for number, raw in enumerate(text.splitlines(), 1):
             line = " ".join(raw.split())
             if line.startswith("[") and line.endswith("]"):
                 topic = line[1:-1]
