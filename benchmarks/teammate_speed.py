@@ -4,10 +4,14 @@ python benchmarks/teammate_speed.py [PHRASES]
 """
 
 import asyncio
+import subprocess
 import sys
 import time
+from functools import partial
+from pathlib import Path
 from random import Random
 from statistics import median
+from timeit import repeat
 
 import psutil
 from wordfreq import top_n_list
@@ -28,6 +32,17 @@ def unseen_phrases(count):
         if all(shipped_lexicon(deck).find(phrase) is None for deck in DECKS):
             phrases.add(phrase)
     return sorted(phrases)
+
+
+def from_a_cold_start(phrase):
+    stock = (
+        "from matchme_embeddings.hub import load_sentence_transformer, stock_vectors\n"
+        f"stock_vectors(load_sentence_transformer({MODEL!r}), [{phrase!r}])"
+    )
+    ours = [Path(sys.executable).with_name("matchme"), "pick", phrase]
+    for name, command in (("stock", [sys.executable, "-c", stock]), ("matchme pick", ours)):
+        run = partial(subprocess.run, command, check=True, capture_output=True)
+        print(f"A whole process, {name}: {median(repeat(run, number=1, repeat=3)):.1f} s")
 
 
 async def main(count):
@@ -64,6 +79,7 @@ async def main(count):
         ratio = median(seconds["stock"]) / median(taken)
         print(f"{kind:7} median {median(taken) * 1000:8.3f} ms  {ratio:7.1f}x")
     print(f"Same top card as from the stock vector: {sum(same)} of {len(same)}")
+    from_a_cold_start(phrases[0])
 
 
 if __name__ == "__main__":
