@@ -1,4 +1,4 @@
-"""The lexicon's vectors, kept between fits: encoding them all takes a quarter of an hour."""
+"""The lexicon's vectors, kept between fits: encoding them all takes far longer than the fit."""
 
 from collections.abc import Sequence
 from uuid import uuid4
