@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from matchme_embeddings.hub import SIGLIP_TOKENS
-from matchme_embeddings.weights import Weights, text_weights
+from matchme_embeddings.weights import Weights
 
 _LAYERS = _HEADS = 12
 _EPSILON = 1e-6
@@ -66,8 +66,7 @@ class TextTower:
     """Copies what it needs, so that the file of weights can leave memory."""
 
     @torch.inference_mode()
-    def __init__(self, name: str) -> None:
-        weights = text_weights(name)
+    def __init__(self, weights: Weights) -> None:
         self._pieces = SentencePieceProcessor(model_proto=weights["pieces"].numpy().tobytes())
         self._tokens = weights["embeddings.token_embedding.weight"].clone()
         self._positions = weights["embeddings.position_embedding.weight"].float()

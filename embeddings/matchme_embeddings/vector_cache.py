@@ -10,6 +10,7 @@ from rich.progress import track
 from matchme_embeddings.encoder import MODEL
 from matchme_embeddings.network import Floats
 from matchme_embeddings.siglip import TextTower
+from matchme_embeddings.weights import text_weights
 
 _BATCH = 8
 _SAVE_EVERY = 512
@@ -24,7 +25,7 @@ def cached_vectors(texts: Sequence[str]) -> Floats:
             known.update(zip(part["texts"].tolist(), part["vectors"], strict=True))
     texts = [text.lower() for text in texts]
     if missing := [text for text in dict.fromkeys(texts) if text not in known]:
-        tower = TextTower(MODEL)
+        tower = TextTower(text_weights(MODEL))
         for start in track(range(0, len(missing), _SAVE_EVERY), f"Encoding {len(missing)} words"):
             chunk = missing[start : start + _SAVE_EVERY]
             batches = (chunk[at : at + _BATCH] for at in range(0, len(chunk), _BATCH))

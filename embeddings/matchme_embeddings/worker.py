@@ -13,13 +13,19 @@ from contextlib import suppress
 from matchme_embeddings.hub import first_line
 
 
-def main(model: str) -> None:
+def main(model: str, restarted: bool) -> None:
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr
     try:
         from matchme_embeddings.siglip import TextTower
+        from matchme_embeddings.weights import text_weights
 
-        tower = TextTower(model)
+        weights = text_weights(model)
+        if "sentence_transformers" in sys.modules and not restarted and os.name == "posix":
+            # Only a fresh start, from the copy just made, frees that library's 300 MB.
+            os.execv(sys.executable, [*sys.orig_argv, "restarted"])
+        tower = TextTower(weights)
+        del weights
     except Exception as error:  # Whatever stops the download or the load, games go on.
         replies.write(json.dumps({"error": first_line(error)}).encode() + b"\n")
         replies.flush()
@@ -34,5 +40,5 @@ def main(model: str) -> None:
 
 if __name__ == "__main__":
     with suppress(BrokenPipeError, KeyboardInterrupt):
-        main(sys.argv[1])
+        main(sys.argv[1], restarted=len(sys.argv) > 2)
     os._exit(0)

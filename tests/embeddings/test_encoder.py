@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -71,6 +72,17 @@ def test_the_copy_of_the_weights_is_reused_and_made_again_if_cut_short(
     assert copy.stat().st_size == whole
     monkeypatch.delattr(weights, "load_sentence_transformer")
     assert weights.text_weights(MODEL)["head.weight"].equal(head)
+
+
+@pytest.mark.parametrize("place", ["new", "a-file"])
+def test_a_first_start_works_whether_or_not_a_copy_can_be_kept(
+    encoder, tmp_path, monkeypatch, place
+):
+    (tmp_path / "a-file").touch()
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / place))
+    with closing(Encoder()) as first:
+        vector = first.encode(["pikachu"]).result()
+    assert np.allclose(vector, encoder.encode(["pikachu"]).result(), atol=1e-5)
 
 
 def test_a_games_word_overtakes_a_batch(encoder):
