@@ -17,13 +17,13 @@ from queue import PriorityQueue
 from typing import IO, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+
+from matchme_embeddings.network import Floats
 
 MODEL = "google/siglip-base-patch16-224"
 DIMENSIONS = 768
 _TEXTS_PER_STEP = 4
 
-Vectors = NDArray[np.float32]
 State = Literal["idle", "loading", "ready", "failed", "off"]
 
 log = logging.getLogger(__name__)
@@ -39,8 +39,8 @@ class _Job:
     """The job with the fewest texts left goes first, so a game overtakes a batch."""
     ticket: int
     texts: Sequence[str] = field(compare=False)
-    result: Future[Vectors] = field(compare=False, default_factory=Future)
-    done: list[Vectors] = field(compare=False, default_factory=list)
+    result: Future[Floats] = field(compare=False, default_factory=Future)
+    done: list[Floats] = field(compare=False, default_factory=list)
 
 
 class Encoder:
@@ -65,7 +65,7 @@ class Encoder:
                 self.state = "loading"
                 threading.Thread(target=self._serve, args=[quietly], daemon=True).start()
 
-    def encode(self, texts: Sequence[str]) -> Future[Vectors]:
+    def encode(self, texts: Sequence[str]) -> Future[Floats]:
         """Unit vectors, or `EncoderUnavailable`."""
         self.load_in_background()
         job = _Job(len(texts), next(self._tickets), texts)

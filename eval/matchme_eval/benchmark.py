@@ -1,7 +1,6 @@
 """One run of the benchmark: every teammate on every log."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from statistics import fmean
@@ -10,7 +9,7 @@ import numpy as np
 
 from matchme.game.decks import DECKS
 from matchme.teammates.community import CommunityTeammate
-from matchme.teammates.roster import Roster
+from matchme.teammates.roster import Roster, started_roster
 from matchme_eval.asking import Answers, Tracker, ask
 from matchme_eval.estimates import word_means
 from matchme_eval.marks import ceiling, mark
@@ -23,16 +22,6 @@ from matchme_eval.studies.fetch import credits_for
 
 _ENOUGH_WORDS = 20
 _BUILT_ON_DEFAULT = ("default", "fitted", "llm")
-
-
-@asynccontextmanager
-async def started_roster(specs: Sequence[str]) -> AsyncIterator[Roster]:
-    roster = Roster()
-    try:
-        await roster.start(specs)
-        yield roster
-    finally:
-        await roster.close()
 
 
 def encoder_warnings(roster: Roster, specs: Sequence[str], clues: Iterable[Clue]) -> list[str]:

@@ -10,9 +10,10 @@ import numpy as np
 from matchme.game.decks import DECKS
 from matchme.teammates.community import Community
 from matchme.teammates.memory import root_of
+from matchme.teammates.roster import started_roster
 from matchme_eval import marks
 from matchme_eval.asking import Tracker, ask
-from matchme_eval.benchmark import encoder_warnings, started_roster
+from matchme_eval.benchmark import encoder_warnings
 from matchme_eval.estimates import POSITIVE, UNBOUNDED, Estimate, mean_of, over_words
 from matchme_eval.fitting import fit_tastes
 from matchme_eval.hashes import sha256_of

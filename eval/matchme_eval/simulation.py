@@ -16,9 +16,9 @@ from matchme.game.rules import Game
 from matchme.game.view import seat_view
 from matchme.teammates.bot import Bot
 from matchme.teammates.interface import Cue, Guess, Teammate
-from matchme.teammates.roster import Roster
+from matchme.teammates.roster import Roster, started_roster
 from matchme_eval.asking import Tracker
-from matchme_eval.benchmark import encoder_warnings, started_roster
+from matchme_eval.benchmark import encoder_warnings
 from matchme_eval.crowd import Crowd
 from matchme_eval.errors import BadLog
 from matchme_eval.estimates import Estimate, Rate, over_clusters

@@ -12,19 +12,15 @@ from rich.text import Text
 from matchme.cli.cards import card_text, explain
 from matchme.game.cards import Deck
 from matchme.game.text import clean_text
-from matchme.teammates.roster import Roster
+from matchme.teammates.roster import started_roster
 from matchme.teammates.suggestions import Suggestion, suggest
 
 
 async def ask(
     spec: str, deck: Deck, words: Sequence[str], hand: Sequence[str] | None, topic: str | None
 ) -> list[Suggestion]:
-    roster = Roster()
-    try:
-        await roster.start([spec])
+    async with started_roster([spec]) as roster:
         return await suggest(roster.teammate(spec), deck, words, hand, topic)
-    finally:
-        await roster.close()
 
 
 def print_json(suggestions: list[Suggestion]) -> None:

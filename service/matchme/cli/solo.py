@@ -15,7 +15,7 @@ from matchme.game.options import Options, check_seat_count
 from matchme.game.text import fold
 from matchme.game.view import SeatView
 from matchme.tables.service import Tables, Ticket, open_tables
-from matchme.teammates.roster import Roster
+from matchme.teammates.roster import started_roster
 
 
 def play_solo(
@@ -42,13 +42,8 @@ def play_solo(
 
 @asynccontextmanager
 async def _tables(db: str | None, spec: str) -> AsyncIterator[Tables]:
-    roster = Roster()
-    try:
-        await roster.start([spec])
-        async with open_tables(db, roster, {spec: spec}) as tables:
-            yield tables
-    finally:
-        await roster.close()
+    async with started_roster([spec]) as roster, open_tables(db, roster, {spec: spec}) as tables:
+        yield tables
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """Teammates by spec. One roster shares one encoder and one lexicon among all its seats."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 
 from matchme.teammates.bot import Bot
 from matchme.teammates.chance import RandomTeammate
@@ -60,3 +61,13 @@ class Roster:
             f"There is no teammate {spec[:60]!r}. Use default, random, similarity:MODEL, "
             "llm:MODEL, fitted:FILE or python:MODULE:NAME."
         )
+
+
+@asynccontextmanager
+async def started_roster(specs: Iterable[str]) -> AsyncIterator[Roster]:
+    roster = Roster()
+    try:
+        await roster.start(specs)
+        yield roster
+    finally:
+        await roster.close()
