@@ -148,10 +148,7 @@ class Lexicon:
 
     def find_spelled(self, text: str) -> int | None:
         """Like `find`, but without the search for typos."""
-        key, rows = spelling.key_of(text), self._rows
-        if key in rows:
-            return rows[key]
-        forms = (*spelling.singulars(key), *spelling.plurals(key))
+        forms, rows = spelling.forms(spelling.key_of(text)), self._rows
         return next((rows[form] for form in forms if form in rows), None)
 
     @cached_property

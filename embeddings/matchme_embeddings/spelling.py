@@ -63,10 +63,16 @@ def plurals(key: str) -> Iterator[str]:
         yield key[:-1] + "ies" if re.search("[^aeiou]y$", key) else key + "s"
 
 
+def forms(key: str) -> Iterator[str]:
+    """The key and its singulars and plurals, in the order in which to look them up."""
+    yield key
+    yield from singulars(key)
+    yield from plurals(key)
+
+
 def variants(text: str) -> set[str]:
     """The keys of the word's own forms."""
-    key = key_of(text)
-    return {key, *singulars(key), *plurals(key)}
+    return set(forms(key_of(text)))
 
 
 def one_slip_away(key: str, known: Container[str]) -> set[str]:

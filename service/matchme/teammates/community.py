@@ -14,7 +14,7 @@ from matchme.game.cards import Deck
 from matchme.game.decks import DECKS
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import Cue, Guess, Teammate
-from matchme_embeddings.spelling import key_of, plurals, singulars
+from matchme_embeddings.spelling import forms, key_of
 
 Floats = NDArray[np.float64]
 ByCard = list[Annotated[float, Field(ge=0, le=1e15)]]
@@ -39,9 +39,7 @@ class Tastes(BaseModel):
     words: dict[str, Evidence]
 
     def evidence(self, word: str) -> Evidence | None:
-        key = key_of(word)
-        forms = (key, *singulars(key), *plurals(key))
-        return next((self.words[form] for form in forms if form in self.words), None)
+        return next((self.words[key] for key in forms(key_of(word)) if key in self.words), None)
 
     def spread(self, word: str, expected: Floats) -> Floats:
         """`default`'s spread for the word, after the habits and then the word's own picks."""
