@@ -55,3 +55,10 @@ def test_everything_that_the_page_can_load_is_under_150_kb_before_compression(ht
     own = [path for path in files("matchme").joinpath("web").rglob("*.*") if path.suffix != ".txt"]
     weight = sum(path.stat().st_size for path in own) + len(decks.content)
     assert weight + sum(len(http.get(path).content) for path in pictures) < 150_000
+
+
+def test_the_api_reference_loads_nothing_from_other_sites(visit):
+    page = visit()
+    page.goto(f"{page.url}docs")
+    page.get_by_text("/v1/suggestions").first.wait_for()
+    assert page.locator(".opblock").count() > 10

@@ -1,10 +1,11 @@
 """The application: routes, refusals and limits around one set of tables."""
 
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
 from matchme.api import actions, games, openapi, pictures, site, status, teammates
@@ -15,15 +16,9 @@ from matchme.api.settings import Settings
 from matchme.tables.service import Tables
 
 
-class _App(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        if self.openapi_schema is None:
-            openapi.complete(super().openapi())
-        return self.openapi_schema or {}
-
-
 def create_app(tables: Tables, settings: Settings) -> ASGIApp:
-    app = _App(
+    # /docs shares an origin with the page that keeps seat tokens, so it runs no CDN's script.
+    app = FastAPIOffline(
         title="matchme",
         version=version("matchme"),
         description=openapi.DESCRIPTION,
@@ -32,6 +27,13 @@ def create_app(tables: Tables, settings: Settings) -> ASGIApp:
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
+    from_routes = app.openapi
+
+    @cache
+    def document() -> dict[str, Any]:
+        return openapi.completed(from_routes())
+
+    app.openapi = document  # type: ignore[method-assign]
     app.state.context = Context.build(settings, tables)
     for routes in (actions, games, teammates, pictures, status, site):
         app.include_router(routes.router)

@@ -27,7 +27,7 @@ _REFUSALS = {
 }
 
 
-def complete(document: dict[str, Any]) -> None:
+def completed(document: dict[str, Any]) -> dict[str, Any]:
     """Add the token, and put problem JSON in place of FastAPI's validation errors."""
     components = document["components"]
     components["securitySchemes"] = {
@@ -45,3 +45,4 @@ def complete(document: dict[str, Any]) -> None:
             responses.pop("422", None)
             for status, description in _REFUSALS.items():
                 responses.setdefault(status, {"description": description, "content": content})
+    return document
