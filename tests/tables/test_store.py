@@ -3,6 +3,7 @@ import threading
 
 import pytest
 import sqlalchemy as sa
+from prometheus_client import REGISTRY
 
 from matchme.game.actions import Play
 from matchme.game.errors import Refusal
@@ -147,11 +148,22 @@ async def test_finished_and_idle_games_make_room_for_new_ones(sqlite_url, roster
         idle = await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
         with pytest.raises(TooManyGames):
             await tables.create(PLAIN, "Ann", bots=1)
-        monkeypatch.setattr(hall, "IDLE_SECONDS", 0)
+        monkeypatch.setattr(hall, "CROWDED_IDLE_SECONDS", 0)
         await asyncio.sleep(2.1)
         await tables.create(PLAIN, "Ann", bots=1)
         await tables.start(*idle)
         assert (await play(tables, *idle)).table.finished
+
+
+@pytest.mark.parametrize(("setting", "held"), [("IDLE_SECONDS", 0), ("CROWDED_IDLE_SECONDS", 1)])
+async def test_with_room_to_spare_a_game_stays_in_memory_until_long_idle(
+    sqlite_url, roster, monkeypatch, setting, held
+):
+    monkeypatch.setattr(hall, setting, 0)
+    async with open_tables(sqlite_url, roster) as tables:
+        await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
+        await asyncio.sleep(2.1)
+        assert REGISTRY.get_sample_value("matchme_live_games") == held
 
 
 async def test_a_burst_of_new_games_cannot_pass_the_cap(sqlite_url, roster):

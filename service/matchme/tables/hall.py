@@ -20,7 +20,10 @@ from matchme.tables.writer import Decide, Writer
 HEARTBEAT_SECONDS = 12
 IDLE_SECONDS = 600
 """How long an unwatched, unfinished game stays in memory after its last use."""
+CROWDED_IDLE_SECONDS = 5
+"""The same when memory is nearly full: too short for one client to keep it full by asking."""
 
+_CROWDED = 0.9
 _UPKEEP_SECONDS = 60
 
 log = logging.getLogger(__name__)
@@ -117,9 +120,11 @@ class Hall:
         while True:
             await asyncio.sleep(1)
             now = time.monotonic()
+            crowded = len(self._live) >= _CROWDED * self._limits.live_games
+            idle_seconds = CROWDED_IDLE_SECONDS if crowded else IDLE_SECONDS
             for live in list(self._live.values()):
                 if not live.holders:
-                    if now - live.used_at > IDLE_SECONDS:
+                    if now - live.used_at > idle_seconds:
                         self._drop_if_spare(live, is_idle=True)
                 elif now - live.woken_at > HEARTBEAT_SECONDS:
                     live.wake()
