@@ -128,3 +128,19 @@ def test_finished_games_left_in_other_tabs_do_not_use_up_the_browsers_connection
     page.wait_for_selector(".table")
     tabs[0].evaluate(SET_HIDDEN, False)
     expect(tabs[0].get_by_role("button", name="Join the rematch")).to_be_visible()
+
+
+def test_unfinished_games_in_other_tabs_give_way_and_catch_up_when_shown(visit):
+    page, friend = visit(), visit()
+    link = open_table(page, "Maya")
+    tabs = [page.context.new_page() for _ in range(7)]
+    page.evaluate(SET_HIDDEN, True)
+    for tab in tabs:
+        with tab.expect_response("**/events"):
+            tab.goto(page.url)
+        tab.evaluate(SET_HIDDEN, True)
+    join(friend, link, "Tom")
+    expect(tabs[-1].locator(".table")).to_be_visible()
+    expect(page.locator(".table")).to_have_count(0)
+    page.evaluate(SET_HIDDEN, False)
+    expect(page.locator(".table")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import { authorised, insist, request } from "./api.js";
 import { sleep } from "./dom.js";
+import { load, save } from "./saved.js";
 
 // The server sends a view at once and a ping every 12 s. Longer silence means a proxy holds them.
 const FIRST_VIEW_MS = 1500;
@@ -17,8 +18,11 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
   let heldBack = false;
   let finished = false;
 
-  // Over plain http a browser has six connections for all its tabs, so old games give theirs up.
-  const resting = () => finished && document.hidden;
+  // Over plain http a browser has six connections for all its tabs. Of the hidden ones, only the
+  // game last looked at keeps listening, so that its title can still say "Your move".
+  const tab = Math.random();
+  const claim = () => save("listener", tab);
+  const resting = () => document.hidden && (finished || load("listener") !== tab);
 
   function receive(view) {
     version = view.version;
@@ -82,10 +86,15 @@ export function follow({ path, token, signal, onView, onTrouble, onRefusal }) {
   }
 
   // A phone that slept holds a connection that looks open and is not.
-  const reconnect = () => (!document.hidden || resting()) && connection.abort();
+  function reconnect() {
+    if (!document.hidden) claim();
+    if (!document.hidden || resting()) connection.abort();
+  }
   document.addEventListener("visibilitychange", reconnect, { signal });
   addEventListener("online", reconnect, { signal });
+  addEventListener("storage", () => resting() && connection.abort(), { signal });
   signal.addEventListener("abort", () => connection.abort());
+  claim();
   run().catch((error) => signal.aborted || onRefusal(error));
 
   /** Tells of a version learned another way. A stream that does not bring it soon is held back. */
