@@ -45,7 +45,7 @@ def fit(deck: str, entries: Sequence[Entry]) -> Lexicon:
     vectors = cached_vectors(words)
     readable = np.array([is_readable(word) for word in words])
     network = train(vectors[readable], labels[readable])
-    second_opinions = np.tile(labels.mean(0), (len(words), 1))
+    second_opinions = labels.copy()
     second_opinions[readable] = held_out_spreads(vectors[readable], labels[readable])
 
     topical = [entry for entry in entries if entry.topic]
@@ -65,7 +65,7 @@ def fit(deck: str, entries: Sequence[Entry]) -> Lexicon:
         keys=list(by_key),
         topics=list(topics),
         spreads=_blended(labels, second_opinions),
-        fame=np.array([zipf_frequency(word, "en") for word in words], np.float32),
+        fame=np.array([zipf_frequency(word, "en") for word in words], np.float32) * readable,
         places=np.round(127 * unit((vectors - centre) @ projection)).astype(np.int8),
         projection=projection,
         centre=centre,

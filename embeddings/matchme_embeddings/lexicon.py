@@ -34,7 +34,7 @@ class Lexicon:
     topics: list[str]
     spreads: Floats
     fame: Floats
-    """Zipf frequency."""
+    """Zipf frequency; 0 for a symbol or emoji, which a bot says only under its own topic."""
     places: NDArray[np.int8]
     """Each word's vector, reduced by `projection`, at length 127."""
     projection: Floats

@@ -6,8 +6,9 @@ from collections.abc import Container, Iterator
 from string import ascii_lowercase
 
 _ARTICLE = re.compile(r"^(?:the|an?)\s+(?=\w)")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
-_SYMBOLS = re.compile(r"[+#]")
+# A sign between digits stays: "1/2" is not 12.
+_IGNORED = re.compile(r"(?!(?<=\d)[-+*/.:]\d)[\W_]")
+_SYMBOLS = re.compile(r"[+#]|^[<:;]")
 _PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
 _TAKES_ES = ("ses", "xes", "zes", "ches", "shes", "oes")
 _IRREGULAR = {
@@ -39,10 +40,10 @@ def plain(text: str) -> str:
 def key_of(text: str) -> str:
     """Equal for "The Lion King", "lion-king" and "Lión King!". A bare symbol is its own key."""
     words = _ARTICLE.sub("", plain(text)).replace("&", "and") if text.strip() != "&" else ""
-    letters = _NOT_A_LETTER.sub("", words)
+    letters = _IGNORED.sub("", words)
     if not letters:
         return "".join(text.split()).replace("\ufe0f", "")
-    # "C++" and "C#" are not the letter C.
+    # "C++" is not the letter C, nor "<3" a three.
     return letters + "".join(_SYMBOLS.findall(words)) if len(letters) == 1 else letters
 
 

@@ -61,7 +61,7 @@ def test_a_cards_name_points_at_that_card(deck):
     [
         ("Pokemon", "Pokémon"),
         ("  the   Banana! ", "banana"),
-        ("ｂａｎａｎａｓ", "banana"),
+        ("ｇｉｒａｆｆｅｓ", "giraffe"),
         ("bannana", "banana"),
         ("strawbery", "strawberry"),
         ("elehpant", "elephant"),
@@ -70,6 +70,8 @@ def test_a_cards_name_points_at_that_card(deck):
         ("wolves", "wolf"),
         ("BANANA", "banana"),
         ("spider man", "Spider-Man"),
+        ("1,000", "1000"),
+        ("7!", "7"),
         ("Statue of Libery", "Statue of Liberty"),
     ],
 )
@@ -88,6 +90,15 @@ def test_a_real_word_is_not_taken_for_a_typo_of_another(word):
 def test_symbols_are_told_apart():
     lexicon = shipped_lexicon("color")
     assert len({lexicon.find(symbol) for symbol in "+?!&$"} - {None}) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "other"), [("1/2", "12"), ("1+1", "11"), ("<3", "3"), (":D", "D")]
+)
+def test_a_sum_or_a_smiley_is_not_taken_for_a_number_or_a_letter(text, other):
+    lexicon = shipped_lexicon("shape")
+    assert lexicon.find(other) is not None
+    assert lexicon.find(text) != lexicon.find(other)
 
 
 @pytest.mark.parametrize(
