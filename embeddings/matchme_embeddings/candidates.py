@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matchme_embeddings.lexicon import Lexicon
+from matchme_embeddings.lexicon import NAMED_TOPIC, Lexicon
 from matchme_embeddings.network import Floats
-from matchme_embeddings.spelling import variants
+from matchme_embeddings.spelling import phrases_in, variants
 
 _OBSCURITY = 0.1
 """What the last word under a topic loses against the first, which is the best known."""
 _RELATED_WORDS = 16
 _WELL_KNOWN_ZIPF = 3.0
 _TOPIC_WEIGHT = 0.4
+_NAMED_TOPIC_BONUS = 0.3
 _UNLISTED_LIKENESS = 0.2
 _STRICTNESS = 3.0
 
@@ -46,7 +47,9 @@ def related_to(lexicon: Lexicon, topic: str, place: Floats | None, used: set[str
         likeness = lexicon.spreads.max(1) + under_topic
     else:
         likeness = lexicon.likeness(place) + _TOPIC_WEIGHT * under_topic
-    likeness[lexicon.rows_of(used | variants(topic))] = -np.inf
+        likeness[under_topic >= NAMED_TOPIC] += _NAMED_TOPIC_BONUS
+    echoes = {key for phrase in (topic, *phrases_in(topic)) for key in variants(phrase)}
+    likeness[lexicon.rows_of(used | echoes)] = -np.inf
     rows = np.argsort(-likeness)[:_RELATED_WORDS].tolist()
     return Candidates(
         [lexicon.words[row] for row in rows],

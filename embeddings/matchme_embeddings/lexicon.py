@@ -18,6 +18,8 @@ from matchme_embeddings.network import Floats, Network, sharpened
 FITTED = Path(__file__).with_name("fitted")
 _RELATED_TOPIC = 0.35
 """The cosine above which a topic counts as another name for one of ours."""
+NAMED_TOPIC = 0.875
+"""The likeness of "Things in the kitchen" to our topic Kitchen."""
 _FILLERS = {"a", "an", "the", "of", "in", "on", "at", "to", "for", "and", "or", "my", "thing"}
 
 Rows = NDArray[np.int32]
@@ -137,13 +139,14 @@ class Lexicon:
         return next((numbers[k] for k in (key, *spelling.singulars(key)) if k in numbers), None)
 
     def topic_likeness(self, topic: str, place: Floats | None = None) -> Floats:
-        """The cosine to each of our topics."""
-        number = self.topic_number(topic)
+        """The cosine to each of our topics, or more for one that it names."""
         if place is None:
             place = self.known_place(topic)
         likeness = self._topic_places @ (0 * self._places[0] if place is None else place)
-        if number is not None:
-            likeness[number] = 1.0
+        named = [(phrase, NAMED_TOPIC) for phrase in spelling.phrases_in(topic)]
+        for name, closeness in (*named, (topic, 1.0)):
+            if (number := self.topic_number(name)) is not None:
+                likeness[number] = closeness
         return likeness
 
     def find_spelled(self, text: str) -> int | None:

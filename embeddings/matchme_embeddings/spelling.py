@@ -76,6 +76,12 @@ def variants(text: str) -> set[str]:
     return set(forms(key_of(text)))
 
 
+def phrases_in(text: str) -> list[str]:
+    """Each run of up to three of the text's words."""
+    words = text.split()
+    return [" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words) - n + 1)]
+
+
 def one_slip_away(key: str, known: Container[str]) -> set[str]:
     """Known keys that differ by one letter missed, added, mistyped, or swapped with the next."""
     if len(key) < _SHORTEST_CORRECTED or not key.isalpha():

@@ -13,6 +13,8 @@ from matchme.game.view import seat_view
 from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
 from matchme.teammates.interface import Cue
 from matchme.teammates.suggestions import suggest
+from matchme_embeddings.candidates import listed_under
+from matchme_embeddings.lexicon import shipped_lexicon
 from tests.games import NAMES, lead, new_game
 
 pytestmark = pytest.mark.anyio
@@ -68,6 +70,16 @@ async def test_clues_vary_from_game_to_game(roster):
     assert len(set(await first_moves(roster.bot("default"), game))) >= 3
 
 
+@pytest.mark.parametrize(
+    ("topic", "listed"), [("Things in the kitchen", "Kitchen"), ("Star Wars people", "Star Wars")]
+)
+async def test_an_own_topic_draws_on_one_that_it_names_and_is_not_echoed(roster, topic, listed):
+    game = new_game(hand_size=15, subjects=[[topic]])
+    said = {action.word.lower() for action in await first_moves(roster.bot("default"), game)}
+    assert said & {word.lower() for word in listed_under(shipped_lexicon("color"), listed).words}
+    assert not [word for word in said if word in topic.lower()]
+
+
 async def test_a_clue_avoids_the_card_that_others_probably_spent(roster):
     game = holding(new_game(subjects=[["Fruit"]] * 2), "red", "yellow", "black", "gray", "silver")
     game = lead(game, "Banana").apply(0, Play(1, "yellow")).apply(1, Play(1, "gray"))
@@ -115,8 +127,8 @@ async def test_the_topic_settles_a_word_with_two_senses(roster, topic, cards):
 
 
 async def test_an_emoji_is_read_by_its_name(roster):
-    [found] = await suggest(roster.default, COLOR, ["🍌"])
-    assert (found.pick, found.source) == ("yellow", "lexicon")
+    [found] = await suggest(roster.default, COLOR, ["🥦"])
+    assert (found.pick, found.source, found.leaned_on) == ("green", "lexicon", ("broccoli",))
 
 
 async def test_examples_leave_out_the_forms_of_skipped_words(roster):
