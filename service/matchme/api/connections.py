@@ -21,7 +21,7 @@ class BoundedProtocol(HttpToolsProtocol):
         self._stop_waiting()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         began_in_head, cycle = self._head_bytes is not None, self.cycle
         super().data_received(data)
         if began_in_head and self._head_bytes is not None and self.cycle is cycle:
