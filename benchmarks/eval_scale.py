@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from matchme.game.decks import COLOR
+from matchme.decks import load_deck
 from matchme.tables.picklog import COLUMNS, HAND_SEPARATOR, Row, write_rows
 from matchme_embeddings.lexicon import shipped_lexicon
 
@@ -18,15 +18,18 @@ WORDS = 10_000
 
 def made_up_picks(count: int) -> Iterator[Row]:
     """As costly as a busy server's export: every hand, many players, all levels, two languages."""
-    rng, lexicon = Random(0), shipped_lexicon(COLOR.id)
+    rng, lexicon = Random(0), shipped_lexicon(load_deck("color").id)
     rows = rng.sample(range(len(lexicon.words)), WORDS)
     spreads = {
         row: dict(zip(lexicon.cards, lexicon.spreads[row].tolist(), strict=True)) for row in rows
     }
     for number in range(count):
-        row, hand = rng.choice(rows), COLOR.hand(rng.sample(COLOR.card_ids, 10 - number % 5))
+        row, hand = (
+            rng.choice(rows),
+            load_deck("color").hand(rng.sample(load_deck("color").card_ids, 10 - number % 5)),
+        )
         yield {
-            "deck": COLOR.id,
+            "deck": load_deck("color").id,
             "word": lexicon.words[row],
             "pick": rng.choices(hand, [spreads[row][card] + 0.01 for card in hand])[0],
             "hand": HAND_SEPARATOR.join(hand),
@@ -34,7 +37,7 @@ def made_up_picks(count: int) -> Iterator[Row]:
             "language": rng.choice(["en", "es"]),
             "game": f"g{number // 5}",
             "turn": number % 5 + 1,
-            "level": min(number % 5 + 1, COLOR.levels),
+            "level": min(number % 5 + 1, load_deck("color").levels),
         }
 
 

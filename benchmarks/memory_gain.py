@@ -11,10 +11,10 @@ from random import Random
 
 import numpy as np
 
+from matchme.decks import load_deck
 from matchme.game.actions import Play
 from matchme.game.cards import Deck
 from matchme.game.deal import deal
-from matchme.game.decks import deck_named
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
@@ -58,7 +58,7 @@ async def play(
 ) -> tuple[bool, list[PastPick], bool]:
     """Whether the game was won, the person's picks, and whether memory weighed in."""
     bot, picks, leaned = roster.bot("default"), [], False
-    game = Game.start(deal(agree_options(deck.id), ["Ann", "Bot"], Random(seed)))
+    game = Game.start(deck, deal(deck, agree_options(deck), ["Ann", "Bot"], Random(seed)))
     while game.phase != "finished":
         turn = game.turn
         rng = Random(f"{seed} {turn.number} {turn.redrawn}")
@@ -97,7 +97,7 @@ async def main() -> None:
     parser.add_argument("--players", type=int, default=300)
     parser.add_argument("--kind", choices=kinds, action="append")
     args = parser.parse_args()
-    deck, roster, rows = deck_named(args.deck), Roster(), []
+    deck, roster, rows = load_deck(args.deck), Roster(), []
     players = range(args.players)
     for kind in args.kind or kinds:
         people = [person_of(kind, deck, player) for player in players]

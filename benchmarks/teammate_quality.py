@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 
+from matchme.decks import Catalog, load_deck
 from matchme.game.deal import deal
-from matchme.game.decks import DECKS
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
@@ -70,7 +70,8 @@ async def clues_given(roster, deck):
     """How often each word is said in real games among bots, with the default options."""
     rng, bot, said = Random(0), roster.bot("default"), Counter()
     for _ in range(GAMES):
-        game = Game.start(deal(agree_options(deck), ["Ada", "Bruno"], rng))
+        cards = load_deck(deck)
+        game = Game.start(cards, deal(cards, agree_options(cards), ["Ada", "Bruno"], rng))
         while game.phase != "finished":
             seat = next(seat for seat in (0, 1) if game.legal_actions(seat))
             game = game.apply(seat, (await bot.move(seat_view(game, seat), rng)).action)
@@ -79,7 +80,7 @@ async def clues_given(roster, deck):
 
 
 async def own_clues(logs, roster):
-    for deck in DECKS:
+    for deck in Catalog().ids:
         said, scores, times = await clues_given(roster, deck), [], []
         for log in logs:
             picks = log.picks

@@ -16,7 +16,7 @@ from timeit import repeat
 import psutil
 from wordfreq import top_n_list
 
-from matchme.game.decks import DECKS
+from matchme.decks import Catalog, load_deck
 from matchme.teammates.interface import Cue
 from matchme.teammates.roster import Roster
 from matchme_embeddings.encoder import MODEL
@@ -29,7 +29,7 @@ def unseen_phrases(count):
     words = [word for word in top_n_list("en", 40_000)[200:] if word.isascii() and word.isalpha()]
     while len(phrases) < count:
         phrase = " ".join(rng.sample(words, rng.randint(1, 4)))
-        if all(shipped_lexicon(deck).find(phrase) is None for deck in DECKS):
+        if all(shipped_lexicon(deck).find(phrase) is None for deck in Catalog().ids):
             phrases.add(phrase)
     return sorted(phrases)
 
@@ -46,8 +46,8 @@ def from_a_cold_start(phrase):
 
 
 async def main(count):
-    roster, color, phrases = Roster(), DECKS["color"], unseen_phrases(count)
-    for deck in DECKS.values():
+    roster, color, phrases = Roster(), load_deck("color"), unseen_phrases(count)
+    for deck in Catalog().decks():
         await roster.default.guess(deck, [Cue("a first phrase to warm up on")])
     if roster.encoder.problem:
         sys.exit(roster.encoder.problem)
@@ -71,7 +71,7 @@ async def main(count):
             began = time.perf_counter()
             await roster.default.guess(color, [Cue(word)])
             seconds[kind].append(time.perf_counter() - began)
-        for deck in DECKS.values():
+        for deck in Catalog().decks():
             [guess] = await roster.default.guess(deck, [Cue(phrase)])
             expected = deck.card_ids[shipped_lexicon(deck.id).network.spreads(vector).argmax()]
             same.append(guess.pick(deck.card_ids, Random(0)) == expected)

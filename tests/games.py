@@ -3,23 +3,24 @@
 from dataclasses import replace
 from random import Random
 
+from matchme.decks import load_deck
 from matchme.game.actions import Choose, Play, Say
 from matchme.game.deal import deal
-from matchme.game.decks import DECKS
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 
 
-def new_game(deck="color", seats=2, seed=0, pile=None, **options):
+def new_game(deck="color", seats=2, seed=0, pile=None, stock_order=True, **options):
     """Ann starts. `pile` numbers the subject cards from the top; by default 1, 2, 3..."""
+    deck = load_deck(deck)
     agreed = agree_options(deck, **options)
-    dealt = deal(agreed, NAMES[:seats], Random(seed))
-    if not agreed.subjects:
-        stock = DECKS[deck].subjects[agreed.side]
+    dealt = deal(deck, agreed, NAMES[:seats], Random(seed))
+    if stock_order and not agreed.subjects:
+        stock = deck.subjects[agreed.side]
         dealt = replace(dealt, pile=tuple(stock[n - 1] for n in pile) if pile else stock)
-    return Game.start(replace(dealt, start_seat=0))
+    return Game.start(deck, replace(dealt, start_seat=0))
 
 
 def lead(game, word="thing"):

@@ -30,9 +30,9 @@ class Associations:
         self._encoded: OrderedDict[str, tuple[Future[Floats], int]] = OrderedDict()
 
     async def of(
-        self, lexicon: Lexicon, words: Sequence[tuple[str, str | None]], patience: float | None
+        self, lexicon: Lexicon, words: Sequence[tuple[str, str | None]], timeout: float | None
     ) -> list[Association]:
-        """One for each (word, topic). After `patience` seconds, the encoder is done without."""
+        """One for each (word, topic). After `timeout` seconds, the encoder is done without."""
         found: list[Association | str] = []
         for word, topic in words:
             row = await _find(lexicon, word)
@@ -42,7 +42,7 @@ class Associations:
                 spread = lexicon.spread(row, topic)
                 found.append(_association(lexicon, spread, "lexicon", [row]))
             await _pause_after(len(found))
-        vectors = await self._vectors([text for text in found if isinstance(text, str)], patience)
+        vectors = await self._vectors([text for text in found if isinstance(text, str)], timeout)
         answers = []
         for item in found:
             answers.append(
@@ -51,14 +51,14 @@ class Associations:
             await _pause_after(len(answers))
         return answers
 
-    async def place(self, lexicon: Lexicon, text: str, patience: float | None) -> Floats | None:
+    async def place(self, lexicon: Lexicon, text: str, timeout: float | None) -> Floats | None:
         """Where the text lies among the lexicon's words, if that can be told."""
         if (row := await _find(lexicon, text)) is not None:
             return lexicon.known_place(lexicon.words[row])
-        vector = (await self._vectors([text], patience)).get(text)
+        vector = (await self._vectors([text], timeout)).get(text)
         return lexicon.known_place(text) if vector is None else lexicon.place(vector)
 
-    async def _vectors(self, texts: list[str], patience: float | None) -> dict[str, Floats]:
+    async def _vectors(self, texts: list[str], timeout: float | None) -> dict[str, Floats]:
         """Seats that ask about one word share one encoding, even while it is under way."""
         texts = [text for text in dict.fromkeys(texts) if is_readable(text)]
         if new := [text for text in texts if text not in self._encoded]:
@@ -68,7 +68,7 @@ class Associations:
         while len(self._encoded) > _REMEMBERED_VECTORS:
             self._encoded.popitem(last=False)
         if pending := {batch for batch, _ in wanted.values() if not batch.done()}:
-            await asyncio.wait(map(_when_done, pending), timeout=patience)
+            await asyncio.wait(map(_when_done, pending), timeout=timeout)
         return {
             text: batch.result()[index]
             for text, (batch, index) in wanted.items()

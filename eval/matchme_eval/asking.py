@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme.teammates.interface import Cue, Guess, Teammate
 from matchme_eval.marks import Spreads, looked_up
 from matchme_eval.picks import WIDTH, Floats, Ints, Picks, group_by
@@ -64,7 +64,7 @@ async def ask(
 
     async def work() -> None:
         for batch in batches:
-            deck = DECKS[picks.deck.at(first_rows[batch[0]])]
+            deck = load_deck(picks.deck.at(first_rows[batch[0]]))
             guesses = await teammate.guess(deck, [cue(row) for row in first_rows[batch]])
             for asked, guess in zip(batch, guesses, strict=True):
                 answers.record(asked, deck.card_ids, guess)

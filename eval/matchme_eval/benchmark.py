@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme.teammates.community import CommunityTeammate
 from matchme.teammates.roster import Roster, started_roster
 from matchme_eval.asking import Answers, Tracker, ask
@@ -29,7 +29,7 @@ def encoder_warnings(roster: Roster, specs: Sequence[str], clues: Iterable[Clue]
     if (
         roster.encoder.problem
         and any(spec.partition(":")[0] in _BUILT_ON_DEFAULT for spec in specs)
-        and not all(roster.default.knows(DECKS[clue.deck], clue.text) for clue in clues)
+        and not all(roster.default.knows(load_deck(clue.deck), clue.text) for clue in clues)
     ):
         return [f"These figures were made without the encoder. {roster.encoder.problem}"]
     return []
@@ -53,7 +53,7 @@ async def benchmark(
         warnings = [*encoder_warnings(roster, specs, clues), *_seen_before(roster, specs, logs)]
         record = run_record(logs, specs, roster.encoder.state, {"concurrency": concurrency})
 
-    known = cache(lambda deck, text: roster.default.knows(DECKS[deck], text))
+    known = cache(lambda deck, text: roster.default.knows(load_deck(deck), text))
     results = [
         score_log(log, given, lambda clue: known(clue.deck, clue.text))
         for log, given in zip(logs, answers, strict=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme_eval.estimates import word_means
 from matchme_eval.marks import Marks, Spreads, choices, splits
 from matchme_eval.picks import WIDTH, Floats, Picks, sum_by
@@ -44,7 +44,7 @@ def mistakes(
         )
         np.add.at(by_word, (picks.word.codes[rows][row], card), played[row, card])
     confusion = {
-        deck: _by_name(DECKS[deck].card_ids, matrix)
+        deck: _by_name(load_deck(deck).card_ids, matrix)
         for deck, matrix in zip(picks.deck.values, by_card, strict=True)
     }
     return confusion, _worst(picks, by_word, agreement, ceiling)
@@ -65,7 +65,7 @@ def _worst(picks: Picks, played: Floats, agreement: Floats, ceiling: Floats) -> 
     for word in np.lexsort((-picks.word_weight, -lost.round(9)))[:_MISSES]:
         if lost[word] > 1e-9:
             clue = picks.clue.at(int(np.argmax(picks.word.codes == word)))
-            cards = DECKS[clue.deck].card_ids
+            cards = load_deck(clue.deck).card_ids
             tied = np.isclose(played[word], played[word].max()).sum() > 1
             mine = None if tied else cards[played[word].argmax()]
             theirs = cards[picks.votes[word].argmax()]

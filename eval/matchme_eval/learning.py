@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme.teammates.community import Community
 from matchme.teammates.memory import root_of
 from matchme.teammates.roster import started_roster
@@ -57,13 +57,13 @@ async def learn(paths: Sequence[Path], track: Tracker, seed: int) -> tuple[Commu
     decks, checks = {}, []
     for deck in picks.deck.present():
         own = picks.where(picks.deck.test(deck.__eq__))
-        decks[deck] = fit_tastes(DECKS[deck], own, expected)
+        decks[deck] = fit_tastes(load_deck(deck), own, expected)
         # Forms of one word share their evidence, so they are held out together.
         words = own.clue.map(lambda clue: root_of(clue.text))
         for name, units in {"players": own.player, "words": words}.items():
             if (half := _halves(units, seed)) is None:
                 warnings.append(
-                    f"The {DECKS[deck].noun} picks have too few {name} to hold any out."
+                    f"The {load_deck(deck).noun} picks have too few {name} to hold any out."
                 )
             else:
                 checks.append(_held_out(deck, name, own, half, expected))
@@ -98,7 +98,7 @@ def _held_out(deck: str, name: str, picks: Picks, half: Ints, expected: Floats) 
 
 def _fold(deck: str, seen: Picks, unseen: Picks, expected: Floats) -> list[Estimate | None]:
     """The figures of `HeldOut`, in its order."""
-    tastes, fitted = fit_tastes(DECKS[deck], seen, expected), np.zeros_like(expected)
+    tastes, fitted = fit_tastes(load_deck(deck), seen, expected), np.zeros_like(expected)
     size = len(tastes.cards)
     for at in np.unique(unseen.clue.codes):
         fitted[at, :size] = tastes.spread(unseen.clue.values[at].text, expected[at, :size])

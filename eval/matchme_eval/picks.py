@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from matchme.game.decks import DECKS
+from matchme.decks import Catalog, load_deck
 from matchme.game.text import fold
 
 Floats = NDArray[np.float64]
@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 
-WIDTH = max(len(deck.cards) for deck in DECKS.values())
+WIDTH = max(len(deck.cards) for deck in Catalog().decks())
 """Arrays over cards are this wide for every deck; a smaller deck leaves the last places empty."""
 
 
@@ -95,7 +95,7 @@ class Picks:
         """For each of `hand.values`, which cards it holds."""
         table = np.zeros((len(self.hand.values), WIDTH), bool)
         for row, (deck, hand) in zip(table, self.hand.values, strict=True):
-            row[[DECKS[deck].card_ids.index(card) for card in hand]] = True
+            row[[load_deck(deck).card_ids.index(card) for card in hand]] = True
         return table
 
     @cached_property

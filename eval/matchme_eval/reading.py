@@ -10,8 +10,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from matchme.decks import Catalog
 from matchme.game.cards import Deck
-from matchme.game.decks import deck_named
 from matchme.game.errors import Invalid
 from matchme.game.text import clean_text
 from matchme.tables.picklog import HAND_SEPARATOR
@@ -94,7 +94,7 @@ def _each_once(paths: Sequence[Path]) -> list[Path]:
 def _deck(name: str) -> Deck:
     if not name.strip():
         raise BadLog("The deck is empty.")
-    return deck_named(name)
+    return Catalog().deck(name)
 
 
 def _clue(cells: tuple[str, str, str]) -> Clue:

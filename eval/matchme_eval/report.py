@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from matchme.decks import Catalog, load_deck
 from matchme.game.cards import Card
-from matchme.game.decks import DECKS
-from matchme.game.pictures import card_picture
 from matchme.tables.picklog import replacing
 from matchme_eval import tables
 from matchme_eval.results import Run, Standing
@@ -30,10 +29,15 @@ def write_report(path: Path, run: Run) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.globals.update(tables=tables, decks=DECKS, ranked=_ranked, confusion=_confusion)
+    pages.globals.update(
+        tables=tables,
+        decks={deck.id: deck for deck in Catalog().decks()},
+        ranked=_ranked,
+        confusion=_confusion,
+    )
     pictures = {
-        f"{deck.id}-{card.id}": quote(card_picture(deck, card))
-        for deck in DECKS.values()
+        f"{deck.id}-{card.id}": quote(card.picture)
+        for deck in Catalog().decks()
         for card in deck.cards
         if any(deck.id in log.decks for log in run.logs)
     }
@@ -50,7 +54,7 @@ def _ranked(standings: list[Standing]) -> list[Standing]:
 
 def _confusion(deck: str, counts: dict[str, dict[str, float]]) -> _Confusion:
     played = {*counts, *(card for row in counts.values() for card in row)}
-    cards = [card for card in DECKS[deck].cards if card.id in played]
+    cards = [card for card in load_deck(deck).cards if card.id in played]
     rows = [counts.get(card.id, {}) for card in cards]
     shares = [
         [row.get(card.id, 0) / sum(row.values()) for card in cards] if row else [] for row in rows

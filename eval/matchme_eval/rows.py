@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme.tables.picklog import (
     HAND_SEPARATOR,
     Row,
@@ -49,7 +49,7 @@ def _rows(log: Log, spec: str, answers: Answers) -> Iterator[Row]:
     for block, split in splits(picks, answers.spreads):
         for row, played in enumerate((choices(split) > 0).tolist(), block.start):
             clue = picks.clue.at(row)
-            cards = DECKS[clue.deck].card_ids
+            cards = load_deck(clue.deck).card_ids
             values = (
                 *(log.name, int(picks.line[row]), *clue, cards[picks.card[row]]),
                 HAND_SEPARATOR.join(picks.hand.at(row)[1]),

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme_eval import diagnosis, marks
 from matchme_eval.asking import Answers
 from matchme_eval.estimates import POSITIVE, UNBOUNDED, mean_of, over_words
@@ -101,7 +101,7 @@ def means(results: Sequence[LogResult]) -> list[Mean]:
     alike = defaultdict(list)
     for result in results:
         if len(result.decks) == len(result.languages) == 1:
-            alike[f"{DECKS[result.decks[0]].noun} logs in {result.languages[0]}"].append(result)
+            alike[f"{load_deck(result.decks[0]).noun} logs in {result.languages[0]}"].append(result)
     groups = {name: group for name, group in alike.items() if 1 < len(group) < len(results)}
     return [_mean(name, group) for name, group in {"logs": results, **groups}.items()]
 

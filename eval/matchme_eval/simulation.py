@@ -7,10 +7,10 @@ from random import Random
 
 import numpy as np
 
+from matchme.decks import load_deck
 from matchme.game.actions import Play, Say
 from matchme.game.cards import Deck
 from matchme.game.deal import deal
-from matchme.game.decks import DECKS
 from matchme.game.options import HAND_SIZE, TURNS, agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
@@ -98,10 +98,10 @@ async def simulate(
         teammates = {spec: _Remembered(roster.teammate(spec)) for spec in specs}
         for log, deck in [(each, deck) for each in logs for deck in each.picks.deck.present()]:
             picks = log.picks.where(log.picks.deck.test(deck.__eq__))
-            crowd = Crowd(DECKS[deck], picks, fewest)
+            crowd = Crowd(load_deck(deck), picks, fewest)
             if min(len(crowd.clues), len(crowd.cards)) < TURNS:
                 warnings.append(
-                    f"{log.name} cannot fill a {DECKS[deck].noun} game. That takes {TURNS} cards, "
+                    f"{log.name} cannot fill a {deck} game. That takes {TURNS} cards, "
                     f"and {TURNS} legal clues with picks by {fewest} people each; it has "
                     f"{len(crowd.cards)} and {len(crowd.clues)}."
                 )
@@ -173,10 +173,10 @@ async def play(
     The deal and the words on offer have a generator of their own, so every teammate meets the same.
     """
     dealer, rng, deck = Random(seed), Random(f"{seed} seats"), crowd.deck
-    options = agree_options(deck.id, clue_mode="think", subjects=[["Any word"]] * TURNS)
+    options = agree_options(deck, clue_mode="think", subjects=[["Any word"]] * TURNS)
     hand = deck.hand(dealer.sample(crowd.cards, min(HAND_SIZE, len(crowd.cards))))
-    dealt = deal(options, [f"Seat {seat}" for seat in range(people + 1)], dealer)
-    game = Game.start(replace(dealt, hand=hand))
+    dealt = deal(deck, options, [f"Seat {seat}" for seat in range(people + 1)], dealer)
+    game = Game.start(deck, replace(dealt, hand=hand))
     choices = min(choices, len(crowd.clues) // TURNS)
     thought_of = dealer.sample(crowd.clues, choices * TURNS)
     persons, blind = range(people + (bot is None)), 0

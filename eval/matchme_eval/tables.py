@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme_eval.estimates import Estimate, Figure
 from matchme_eval.learning import Fit
 from matchme_eval.results import Difference, LogResult, Mean, Run
@@ -163,11 +163,11 @@ def games_table(log: Simulated) -> Table:
         for outcome in log.outcomes
     ]
     header = ["Teammate", "People", "Games", "Win rate", "Matched turns", "Blind picks"]
-    return Table(f"{log.log}: {DECKS[log.deck].noun} games", header, rows)
+    return Table(f"{log.log}: {load_deck(log.deck).noun} games", header, rows)
 
 
 def coverage(log: Simulated) -> str:
-    deck = DECKS[log.deck]
+    deck = load_deck(log.deck)
     return (
         f"{log.log} covers {len(log.clues):,} clues: those of its {log.words:,} {deck.noun} "
         f"words that are legal and have picks by {log.fewest_people} or more people. Clues do "
@@ -179,7 +179,7 @@ def coverage(log: Simulated) -> str:
 def fit_table(fit: Fit) -> Table:
     rows = [
         [
-            f"{DECKS[check.deck].noun} {check.held_out}",
+            f"{load_deck(check.deck).noun} {check.held_out}",
             f"{number(check.default_agreement)} -> {number(check.fitted_agreement)}",
             with_interval(check.gain, "+"),
             f"{number(check.default_share_of_ceiling)} -> {number(check.fitted_share_of_ceiling)}",

@@ -7,12 +7,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from matchme.game.decks import COLOR, SHAPE
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Cue
 from matchme_embeddings import weights
 from matchme_embeddings.encoder import MODEL, Encoder, EncoderUnavailable
 from matchme_embeddings.hub import load_sentence_transformer, stock_vectors
+from tests.decks import COLOR, SHAPE
 from tests.needs import missing
 
 pytestmark = pytest.mark.anyio
@@ -95,7 +95,7 @@ def test_a_games_word_overtakes_a_batch(encoder):
 async def test_a_game_does_not_wait_out_a_slow_load_and_survives_the_encoders_death():
     encoder = Encoder()
     teammate = DefaultTeammate(encoder)
-    [hurried] = await teammate.guess(COLOR, [Cue("a very big banana", patience=0)])
+    [hurried] = await teammate.guess(COLOR, [Cue("a very big banana", timeout=0)])
     assert (encoder.state, hurried.source) == ("loading", "parts")
     while encoder.process is None:  # noqa: ASYNC110
         await asyncio.sleep(0.01)

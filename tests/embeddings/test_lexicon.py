@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from matchme.game.clues import card_named_in
-from matchme.game.decks import DECKS
 from matchme_embeddings.candidates import listed_under
 from matchme_embeddings.lexicon import FITTED, shipped_lexicon
 from matchme_embeddings.source import LexiconError, hash_of, read_entries
 from matchme_embeddings.spelling import key_of
+from tests.decks import DECKS
 
 every_deck = pytest.mark.parametrize("deck", DECKS.values(), ids=DECKS)
 

@@ -8,11 +8,11 @@ from typer.testing import CliRunner
 from matchme.cli.main import app
 from matchme.game.actions import Play, Say
 from matchme.game.cards import Subject, Topic
-from matchme.game.decks import DECKS
 from matchme.game.options import agree_options
 from matchme.tables.service import open_tables
 from matchme.teammates.roster import Roster
 from matchme_eval.reading import read_picks
+from tests.decks import COLOR, DECKS, SHAPE
 
 DB = "sqlite:///games.db"
 
@@ -48,8 +48,8 @@ def export(*args, db=DB):
 
 @pytest.mark.parametrize("name", ["picks.csv", "picks.jsonl"])
 def test_a_persons_picks_from_finished_games_can_be_benchmarked(figures, name):
-    played = play(agree_options("color", subjects=[["Fruit"]] * 10))
-    play(agree_options("shape"), stop_at_turn=4)
+    played = play(agree_options(COLOR, subjects=[["Fruit"]] * 10))
+    play(agree_options(SHAPE), stop_at_turn=4)
     assert "5 picks" in export(name).stdout
     picks, warnings = read_picks([Path(name)])
     assert [(picks.clue.at(n).text, picks.hand.at(n)[1]) for n in range(5)] == [
@@ -65,7 +65,7 @@ def test_the_players_card_is_left_out_with_its_name(monkeypatch):
     deck = DECKS["color"]
     players = Subject(1, "Special", (Topic("Fruit"), Topic("A player", "player"), Topic("Fruit")))
     monkeypatch.setitem(deck.subjects, "regular", (players,) * 10)
-    played = play(agree_options("color"))
+    played = play(agree_options(COLOR))
     export("picks.jsonl")
     text = Path("picks.jsonl").read_text()
     rows = [json.loads(line) for line in text.splitlines()]
@@ -77,7 +77,7 @@ def test_the_players_card_is_left_out_with_its_name(monkeypatch):
 
 def test_a_file_is_replaced_only_if_nothing_in_it_is_lost(write):
     for _ in range(2):
-        play(agree_options("color", subjects=[["Fruit"]] * 10))
+        play(agree_options(COLOR, subjects=[["Fruit"]] * 10))
         assert export("picks.csv").exit_code == 0
     assert len(Path("picks.csv").read_text().splitlines()) == 11
     text = Path("picks.csv").read_text() + "color,from elsewhere,red\n"
@@ -91,6 +91,6 @@ def test_a_file_is_replaced_only_if_nothing_in_it_is_lost(write):
 
 def test_a_missing_database_or_folder_is_named(tmp_path):
     assert "no database" in export("picks.csv").stderr and not [*tmp_path.iterdir()]
-    play(agree_options("shape"), stop_at_turn=0)
+    play(agree_options(SHAPE), stop_at_turn=0)
     assert "Cannot write absent/picks.csv" in export("absent/picks.csv").stderr
     assert "Wrote 0 picks" in export("picks.csv").stdout

@@ -6,13 +6,13 @@ from statistics import median
 import pytest
 from pytest import approx
 
-from matchme.game.decks import COLOR, SHAPE
 from matchme.teammates.community import read_community
 from matchme.teammates.interface import Cue
 from matchme.teammates.roster import Roster
 from matchme_embeddings.lexicon import shipped_lexicon
 from matchme_eval.fitting import capped_by_player
 from matchme_eval.reading import read_picks
+from tests.decks import COLOR, SHAPE
 
 HEADER = "deck,word,pick,player,hand,weight\n"
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from matchme.game.decks import COLOR, SHAPE
 from matchme.teammates.interface import Guess
 from matchme.teammates.memory import PastPick, lean
+from tests.decks import COLOR, SHAPE
 
 ALL = COLOR.card_ids
 
@@ -26,31 +26,36 @@ PLAIN = {"banana": "yellow", "grass": "green", "snow": "white", "coal": "black",
 
 
 def test_green_for_apple_last_time_means_green_this_time():
-    leaning = lean(APPLE, "Apples", [[GREEN_APPLE]])
+    leaning = lean(COLOR, APPLE, "Apples", [[GREEN_APPLE]])
     assert card(leaning) == "green"
     assert sum(leaning.probabilities.values()) == approx(1)
 
 
 def test_strangers_and_other_words_are_left_alone():
-    assert lean(APPLE, "apple", []) is APPLE
-    assert lean(APPLE, "apple", [[], []]) is APPLE
-    assert lean(APPLE, "apple", [[PastPick(word, c, ALL) for word, c in PLAIN.items()]]) is APPLE
+    assert lean(COLOR, APPLE, "apple", []) is APPLE
+    assert lean(COLOR, APPLE, "apple", [[], []]) is APPLE
+    assert (
+        lean(COLOR, APPLE, "apple", [[PastPick(word, c, ALL) for word, c in PLAIN.items()]])
+        is APPLE
+    )
 
 
 def test_one_quirk_does_not_steer_a_table_of_three():
-    assert card(lean(APPLE, "apple", [[GREEN_APPLE], [], []])) == "red"
-    assert card(lean(APPLE, "apple", [[GREEN_APPLE]] * 3)) == "green"
+    assert card(lean(COLOR, APPLE, "apple", [[GREEN_APPLE], [], []])) == "red"
+    assert card(lean(COLOR, APPLE, "apple", [[GREEN_APPLE]] * 3)) == "green"
 
 
 def test_a_second_choice_is_not_taken_for_a_preference():
-    leaning = lean(APPLE, "apple", [[PastPick("apple", "pink", ("green", "pink", "blue"))] * 3])
+    leaning = lean(
+        COLOR, APPLE, "apple", [[PastPick("apple", "pink", ("green", "pink", "blue"))] * 3]
+    )
     assert card(leaning) == "red"
     assert card(leaning, ("green", "pink")) == "pink"
 
 
 def test_a_favourite_outlasts_a_game_in_which_it_was_not_in_hand():
     making_do = PastPick("apple", "red", ("red", "pink", "blue"))
-    assert card(lean(APPLE, "apple", [[GREEN_APPLE, making_do]])) == "green"
+    assert card(lean(COLOR, APPLE, "apple", [[GREEN_APPLE, making_do]])) == "green"
 
 
 @given(
@@ -58,33 +63,36 @@ def test_a_favourite_outlasts_a_game_in_which_it_was_not_in_hand():
 )
 def test_any_history_gives_a_spread(history):
     memory = [PastPick(word, cards[0], tuple(cards[:size])) for word, cards, size in history]
-    shares = lean(APPLE, "apple", [memory]).probabilities.values()
+    shares = lean(COLOR, APPLE, "apple", [memory]).probabilities.values()
     assert min(shares) >= 0 and sum(shares) == approx(1)
 
 
 def test_someone_who_keeps_changing_their_mind_is_not_followed():
     fickle = [PastPick(w, c, ALL) for w, usual in PLAIN.items() for c in ("pink", usual, usual)][:6]
-    assert card(lean(APPLE, "apple", [[*fickle, GREEN_APPLE]])) == "red"
+    assert card(lean(COLOR, APPLE, "apple", [[*fickle, GREEN_APPLE]])) == "red"
 
 
 def test_one_whim_does_not_overturn_a_sure_word_but_a_habit_does():
     banana, brown = guess(yellow=0.93), PastPick("banana", "brown", ALL)
-    assert card(lean(banana, "banana", [[brown]])) == "yellow"
-    assert card(lean(banana, "banana", [[brown] * 3])) == "brown"
+    assert card(lean(COLOR, banana, "banana", [[brown]])) == "yellow"
+    assert card(lean(COLOR, banana, "banana", [[brown] * 3])) == "brown"
 
 
 def test_repeating_obvious_cards_does_not_make_a_whim_a_habit():
     obvious = [PastPick(word, usual, ALL) for word, usual in PLAIN.items()] * 3
     whim = PastPick("lemon", "blue", ALL)
-    assert card(lean(guess(yellow=0.85), "lemon", [[*obvious, whim]])) == "yellow"
+    assert card(lean(COLOR, guess(yellow=0.85), "lemon", [[*obvious, whim]])) == "yellow"
 
 
 def test_a_habit_carries_over_to_new_words():
     golden = [PastPick(word, "gold", ALL) for word in ("banana", "lemon", "canary")]
-    assert card(lean(guess(yellow=0.8), "daffodil", [golden[:1]])) == "yellow"
-    assert card(lean(guess(yellow=0.8), "daffodil", [golden])) == "gold"
+    assert card(lean(COLOR, guess(yellow=0.8), "daffodil", [golden[:1]])) == "yellow"
+    assert card(lean(COLOR, guess(yellow=0.8), "daffodil", [golden])) == "gold"
 
 
 def test_shapes_and_unknown_words_are_remembered_too():
     past = PastPick("zorblat", "trapezoid", SHAPE.card_ids)
-    assert card(lean(guess(SHAPE, circle=0.2), "Zorblat", [[past]]), SHAPE.card_ids) == "trapezoid"
+    assert (
+        card(lean(SHAPE, guess(SHAPE, circle=0.2), "Zorblat", [[past]]), SHAPE.card_ids)
+        == "trapezoid"
+    )

@@ -2,9 +2,9 @@ from random import Random
 
 from pytest import approx
 
-from matchme.game.decks import COLOR
 from matchme_eval.crowd import Crowd
 from matchme_eval.reading import read_picks
+from tests.decks import COLOR
 
 CARDS = ["red", "yellow", "green", "blue", "black"]
 HAND = "|".join(CARDS)

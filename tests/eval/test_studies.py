@@ -19,8 +19,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from matchme.game.decks import COLOR
 from matchme_eval import studies
+from tests.decks import COLOR
 
 
 def workbook(*words):

@@ -1,12 +1,13 @@
 import pytest
 
 from matchme.game.clues import card_named_in
-from matchme.game.decks import COLOR, SHAPE
+from tests.decks import COLOR, SHAPE
 
 BANNED = {
     COLOR: "the Blues, grey whale, golden, blueberry, goldfish, Red pencil, ＲＥＤ, réd, reddish, "
     "redwood, infrared, limeade, quicksilver, evergreen, bluish, Snow-White, pale_blue, "
-    "re\u200bd, red2, Blackpool, whiteboard, pinkish, oranges, Red's, marigold, redcurrant",
+    "re\u200bd, r\u0435d, red2, Blackpool, whiteboard, pinkish, oranges, Red's, marigold, "
+    "redcurrant",
     SHAPE: "Star Wars, starfish, superstar, starry night, raindrop, droplets, sweetheart, "
     "semicircle, circular saw, Times Square, triangular, elliptical, double lines, heartbeat",
 }

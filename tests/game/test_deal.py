@@ -2,14 +2,16 @@ from random import Random
 
 import pytest
 
+from matchme.decks import load_deck
 from matchme.game import errors
 from matchme.game.deal import deal
-from matchme.game.decks import COLOR, SHAPE, deck_named
 from matchme.game.options import agree_options
+from tests.decks import COLOR, SHAPE
 
 
 def dealt(deck="color", names=("Ann", "Bo"), seed=0, seen=(), **options):
-    return deal(agree_options(deck, **options), names, Random(seed), seen)
+    deck = load_deck(deck)
+    return deal(deck, agree_options(deck, **options), names, Random(seed), seen)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_impossible_set_ups_are_refused(wrong):
 
 
 def test_decks_and_cards_as_people_type_them():
-    assert deck_named(" Colour ") is COLOR
+    assert load_deck(" Colour ") is COLOR
     assert COLOR.hand(["GREY", "Pale Blue", "pale-blue"]) == ("pale_blue", "gray")
     with pytest.raises(errors.UnknownDeck):
-        deck_named("tarot")
+        load_deck("tarot")

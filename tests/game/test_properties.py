@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from matchme.game.actions import Choose, Play, Redraw, Say
 from matchme.game.deal import deal
-from matchme.game.decks import DECKS
 from matchme.game.errors import Refusal
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import public_view, seat_view
+from tests.decks import DECKS
 from tests.games import NAMES, new_game, play_turn
 
 
@@ -20,19 +20,19 @@ def deals(draw):
     deck = draw(st.sampled_from(list(DECKS.values())))
     turns = draw(st.integers(5, len(deck.cards)))
     options = agree_options(
-        deck.id,
+        deck,
         clue_mode=draw(st.sampled_from(["think", "select"])),
         side=draw(st.sampled_from(list(deck.subjects))),
         level=draw(st.none() | st.integers(1, deck.levels)),
         turns=turns,
         hand_size=draw(st.integers(turns, len(deck.cards))),
     )
-    return deal(options, NAMES[: draw(st.integers(2, 6))], Random(draw(st.integers(0, 999))))
+    return deal(deck, options, NAMES[: draw(st.integers(2, 6))], Random(draw(st.integers(0, 999))))
 
 
 def random_play(dealt, seed):
     """Every (game before, seat, action, game after) of a game of random legal moves."""
-    rng, game = Random(seed), Game.start(dealt)
+    rng, game = Random(seed), Game.start(DECKS[dealt.deck], dealt)
     seats = range(len(dealt.names))
     while moves := [(seat, action) for seat in seats for action in game.legal_actions(seat)]:
         seat, action = rng.choice(moves)
@@ -47,7 +47,7 @@ def test_legal_moves_finish_the_game_and_replay_to_it(dealt, seed):
     steps = list(random_play(dealt, seed))
     end = steps[-1][-1]
     assert end.phase == "finished"
-    assert Game.replay(dealt, [(seat, action) for _, seat, action, _ in steps]) == end
+    assert Game.replay(end.deck, dealt, [(seat, action) for _, seat, action, _ in steps]) == end
     rows = {tuple(turn.picks[seat] for turn in end.turns) for seat in range(len(dealt.names))}
     assert end.won == (len(rows) == 1)
     assert all(len(set(row) & set(dealt.hand)) == len(dealt.levels) for row in rows)
@@ -75,7 +75,7 @@ def test_only_legal_actions_change_the_game(dealt, seed):
 def test_a_view_is_the_same_whatever_the_others_picked_and_the_pile_holds(dealt, seed):
     rng = Random(seed)
     swap = dict(zip(dealt.hand, rng.sample(dealt.hand, len(dealt.hand)), strict=True))
-    twin = Game.start(dealt)
+    twin = Game.start(DECKS[dealt.deck], dealt)
     for _, seat, action, game in list(random_play(dealt, seed))[:-1]:
         if seat and isinstance(action, Play):
             action = replace(action, card=swap[action.card])

@@ -126,5 +126,5 @@ def test_refusals_in_turn_two(seat, action, error):
 
 
 def test_a_replay_does_not_judge_old_clues_again():
-    game = Game.replay(new_game().deal, [(0, Say(1, "Bluebell"))])
+    game = Game.replay(new_game().deck, new_game().deal, [(0, Say(1, "Bluebell"))])
     assert game.turn.word == "Bluebell"

@@ -2,15 +2,17 @@
 
 import asyncio
 
-from matchme.game.decks import DECKS
 from matchme.teammates.interface import Cue
+from tests.decks import DECKS
 
 COLOR = DECKS["color"]
 HAND = ("red", "yellow", "pale_blue", "blue", "purple", "gray")
 
 
 async def pick(teammate, word="banana", *, hand=HAND, topic=None, in_game=True, deck=COLOR):
-    [guess] = await teammate.guess(deck, [Cue(word, topic, hand, 10.0 if in_game else None)])
+    [guess] = await teammate.guess(
+        deck, [Cue(word, topic, hand, 10.0 if in_game else None, in_game)]
+    )
     return guess
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from matchme.decks import load_deck
 from matchme.game.actions import Choose, Play, Say
 from matchme.game.cards import Subject, Topic
 from matchme.game.deal import deal
@@ -20,8 +21,9 @@ pytestmark = pytest.mark.anyio
 
 def game_with(*topics, deck="color", own=()):
     pile = tuple(Subject(n, "Test", (topic,), n in own) for n, topic in enumerate(topics * 20))
-    dealt = deal(agree_options(deck), ["Ann", "Bo"], Random(1))
-    return Game.start(replace(dealt, pile=pile, start_seat=0))
+    deck = load_deck(deck)
+    dealt = deal(deck, agree_options(deck), ["Ann", "Bo"], Random(1))
+    return Game.start(deck, replace(dealt, pile=pile, start_seat=0))
 
 
 async def lead(teammate, game):

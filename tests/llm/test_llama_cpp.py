@@ -10,7 +10,6 @@ import httpx
 import pytest
 
 from matchme.game.deal import deal
-from matchme.game.decks import DECKS
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
@@ -19,6 +18,7 @@ from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.roster import Roster
 from scripts import llm_server
 from tests import needs
+from tests.decks import DECKS
 from tests.llm.playing import HAND, card_of, pick
 
 pytestmark = pytest.mark.anyio
@@ -59,7 +59,9 @@ async def test_a_whole_game(llm, deck):
     teammate, roster, rng = llm(MODEL), Roster(), Random(5)
     await teammate.start()
     bots = [Bot(teammate, roster.leader), roster.bot("default")]
-    game = Game.start(deal(agree_options(deck), ["Model", "Lexicon"], rng))
+    game = Game.start(
+        DECKS[deck], deal(DECKS[deck], agree_options(DECKS[deck]), ["Model", "Lexicon"], rng)
+    )
     reasons, led_by_the_model = [], 0
     while game.phase != "finished":
         seat = next(seat for seat in (0, 1) if game.legal_actions(seat))

@@ -9,11 +9,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from matchme.game.clues import card_named_in
-from matchme.game.decks import DECKS
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.llm import LlmTeammate
 from matchme.teammates.roster import Roster
 from matchme_prompts.templates import SHIPPED, Templates, quoted
+from tests.decks import DECKS
 from tests.llm.mock_server import plays
 from tests.llm.playing import COLOR, HAND, card_of, pick
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from matchme.game.actions import Say
 from matchme.game.options import agree_options
 from matchme.teammates.chance import RandomTeammate
+from tests.decks import COLOR
 
-PLAIN = agree_options("color", clue_mode="select", subjects=[[f"thing {n}"] for n in range(16)])
+PLAIN = agree_options(COLOR, clue_mode="select", subjects=[[f"thing {n}"] for n in range(16)])
 """No special card, and no clue to think of."""
 
 

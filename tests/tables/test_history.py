@@ -10,6 +10,7 @@ from matchme.tables.history import human_picks
 from matchme.tables.seats import digest
 from matchme.tables.service import open_tables
 from matchme.teammates.bot import Bot
+from tests.decks import SHAPE
 from tests.tables.playing import PLAIN, play, word_is_said
 
 pytestmark = pytest.mark.anyio
@@ -51,7 +52,7 @@ async def test_bots_remember_a_person_at_their_own_table_until_erased(db_url, ro
         assert [await remembered(KEY) for _ in range(4)] == [0, 5, 10, 10]
         assert await remembered("somebody else's key") == 0
         assert await remembered(None) == 0
-        assert await remembered(KEY, agree_options("shape")) == 0
+        assert await remembered(KEY, agree_options(SHAPE)) == 0
         await tables.erase_memory(KEY)
         assert await remembered(KEY) == 0
         assert await remembered("somebody else's key") == 5

@@ -3,6 +3,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from matchme.decks import load_deck
 from matchme.game.actions import Say
 from matchme.game.options import agree_options
 from matchme.tables.events import Opened, read_event, write_event
@@ -15,7 +16,9 @@ from matchme.tables.wire import JsonSnapshot
 def test_reused_parts_and_stored_events_give_the_views_of_a_fresh_build(deck, clue_mode, seed):
     rng, draft = Random(seed), Draft("game", None)
     seats = (person_seat("Ann", "token", None, ()), Seat("open"), Seat("open"))
-    draft.open(Opened(agree_options(deck, clue_mode=clue_mode), "default", False, seats, "next"))
+    draft.open(
+        Opened(agree_options(load_deck(deck), clue_mode=clue_mode), "default", False, seats, "next")
+    )
     snapshot = JsonSnapshot(draft.table)
     while not draft.table.rematched:
         if draft.table.game is None:

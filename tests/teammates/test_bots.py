@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from matchme.decks import load_deck
 from matchme.game.actions import Choose, Play, Redraw, Say
 from matchme.game.deal import deal
-from matchme.game.decks import COLOR
 from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
@@ -15,6 +15,7 @@ from matchme.teammates.interface import Cue
 from matchme.teammates.suggestions import suggest
 from matchme_embeddings.candidates import listed_under
 from matchme_embeddings.lexicon import shipped_lexicon
+from tests.decks import COLOR
 from tests.games import NAMES, lead, new_game
 
 pytestmark = pytest.mark.anyio
@@ -22,7 +23,8 @@ pytestmark = pytest.mark.anyio
 
 async def bots_play(bot, options, seed):
     rng = Random(seed)
-    game = Game.start(deal(options, NAMES[:3], rng))
+    deck = load_deck(options.deck)
+    game = Game.start(deck, deal(deck, options, NAMES[:3], rng))
     while game.phase != "finished":
         seat = next(seat for seat in range(3) if game.legal_actions(seat))
         before, game = game, game.apply(seat, (await bot.move(seat_view(game, seat), rng)).action)
@@ -35,7 +37,7 @@ async def first_moves(bot, game, seat=0, times=30):
 
 
 def holding(game, *cards):
-    return Game.start(replace(game.deal, hand=cards))
+    return Game.start(game.deck, replace(game.deal, hand=cards))
 
 
 @pytest.mark.parametrize("spec", ["default", "random"])
@@ -43,7 +45,7 @@ def holding(game, *cards):
 @pytest.mark.parametrize("deck", ["color", "shape"])
 async def test_bots_finish_games_by_themselves(roster, spec, mode, deck):
     for seed in range(8):
-        options = agree_options(deck, clue_mode=mode, turns=5 if seed % 2 else 15)
+        options = agree_options(load_deck(deck), clue_mode=mode, turns=5 if seed % 2 else 15)
         game = await bots_play(roster.bot(spec), options, seed)
         assert game.won == (spec == "default")
 
@@ -51,7 +53,7 @@ async def test_bots_finish_games_by_themselves(roster, spec, mode, deck):
 @pytest.mark.parametrize("deck", ["color", "shape"])
 @pytest.mark.parametrize("topic", ["Fruit", "Pizza", "Dinosaurs", "恐竜"])
 async def test_a_clue_is_never_repeated_even_on_one_topic_all_game(roster, deck, topic):
-    options = agree_options(deck, clue_mode="think", turns=15, subjects=[[topic]] * 15)
+    options = agree_options(load_deck(deck), clue_mode="think", turns=15, subjects=[[topic]] * 15)
     game = await bots_play(roster.bot("default"), options, 0)
     assert {turn.topic.text for turn in game.turns} == {topic}
     assert len({turn.word.lower() for turn in game.turns}) == 15

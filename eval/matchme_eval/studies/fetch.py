@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 from platformdirs import user_cache_path
 
-from matchme.game.decks import DECKS
+from matchme.decks import load_deck
 from matchme.tables.picklog import HAND_SEPARATOR, replacing, write_rows
 from matchme_eval.errors import StudyUnavailable
 from matchme_eval.studies import STUDIES
@@ -89,7 +89,7 @@ def fetch_study(study: Study, source: Source) -> dict[Path, int]:
 
 
 def _write(log: StudyLog, files: Files) -> int:
-    deck, path = DECKS[log.deck], log_path(log)
+    deck, path = load_deck(log.deck), log_path(log)
     alike = {"deck": deck.id, "hand": HAND_SEPARATOR.join(log.hand), "language": log.language}
     names = {card.name.lower() for card in deck.cards}
     # A word that names a card gives its answer away.

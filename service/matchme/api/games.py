@@ -12,6 +12,7 @@ from matchme.api.invites import invite
 from matchme.api.limits import client_of
 from matchme.api.openapi import SEAT_OPTIONAL, SEAT_REQUIRED
 from matchme.api.streams import ViewStream
+from matchme.decks import Catalog
 from matchme.game.options import Options, agree_options
 
 WAIT_SECONDS = 25
@@ -24,7 +25,7 @@ router = APIRouter(prefix="/v1/games", tags=["games"])
 async def create_game(request: Request, game: models.NewGame) -> models.GameTicket:
     """Open a game and take seat 0. Play starts when no seat is open."""
     options = agree_options(
-        game.deck,
+        Catalog().deck(game.deck),
         clue_mode=game.clue_mode,
         side=game.side,
         level=game.level,

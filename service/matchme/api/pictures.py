@@ -4,10 +4,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from matchme.decks import Catalog
 from matchme.game.cards import ClueMode, Deck, Side
-from matchme.game.decks import DECKS, deck_named
 from matchme.game.errors import UnknownCard, UnknownDeck
-from matchme.game.pictures import card_picture
 
 router = APIRouter(tags=["decks"])
 
@@ -47,7 +46,7 @@ class SvgResponse(Response):
 
 @router.get("/v1/decks", summary="List the decks and their cards")
 async def list_decks() -> Decks:
-    return Decks(decks=[_describe(deck) for deck in DECKS.values()])
+    return Decks(decks=[_describe(deck) for deck in Catalog().decks()])
 
 
 @router.get(
@@ -55,8 +54,8 @@ async def list_decks() -> Decks:
 )
 async def get_picture(deck: str, card: str) -> SvgResponse:
     try:
-        edition = deck_named(deck)
-        picture = card_picture(edition, edition.card(card))
+        edition = Catalog().deck(deck)
+        picture = edition.card(card).picture
     except (UnknownDeck, UnknownCard) as unknown:
         raise HTTPException(404, str(unknown)) from None
     return SvgResponse(picture, headers=_PICTURE_HEADERS)

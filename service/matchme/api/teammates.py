@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from matchme.api import models
 from matchme.api.context import context_of
 from matchme.api.limits import client_of
-from matchme.game.decks import deck_named
+from matchme.decks import Catalog
 from matchme.game.text import clean_text
 from matchme.teammates.suggestions import Suggestion, suggest
 
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/v1", tags=["teammates"])
 @router.post("/suggestions", response_model=models.Suggestions)
 async def suggest_cards(request: Request, asked: models.Words) -> Response:
     """The card that a teammate would play for each word, and how it expects people to split."""
-    context, deck = context_of(request), deck_named(asked.deck)
+    context, deck = context_of(request), Catalog().deck(asked.deck)
     teammate = context.tables.roster.teammate(context.tables.spec_of(asked.teammate))
     client, words = client_of(request.scope), asked.words
 

@@ -21,10 +21,10 @@ def pick(
     import asyncio
 
     from matchme.cli.picking import ask, print_json, print_table
-    from matchme.game.decks import deck_named
+    from matchme.decks import load_deck
 
     with friendly_errors():
-        edition = deck_named(deck)
+        edition = load_deck(deck)
         cards = None if hand is None else [name for name in hand.split(",") if name.strip()]
         suggestions = asyncio.run(ask(teammate, edition, words, cards, topic))
     if as_json:

@@ -30,11 +30,12 @@ def play(
 ) -> None:
     """Play with bots in the terminal."""
     from matchme.cli.solo import play_solo
+    from matchme.decks import load_deck
     from matchme.game.options import agree_options
 
     with friendly_errors():
         options = agree_options(
-            deck,
+            load_deck(deck),
             clue_mode=clue_mode,
             side=side,
             level=level,

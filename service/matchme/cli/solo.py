@@ -8,8 +8,8 @@ from functools import partial
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from matchme.cli.screen import Quit, Screen
+from matchme.decks import load_deck
 from matchme.game.actions import Action, Choose, Play, Redraw, Say
-from matchme.game.decks import DECKS
 from matchme.game.errors import InvalidText, Refusal, UnknownCard, UnknownSubject
 from matchme.game.options import Options, check_seat_count
 from matchme.game.text import fold
@@ -22,7 +22,7 @@ def play_solo(
     options: Options, name: str, bots: int, spec: str, human_like: bool, db: str | None
 ) -> None:
     check_seat_count(1 + bots)
-    screen = Screen(DECKS[options.deck])
+    screen = Screen(load_deck(options.deck))
     # The table runs in a thread of its own, so that bots think while the person does.
     with (
         start_blocking_portal() as portal,
@@ -56,7 +56,7 @@ class _Seat:
     def play_to_the_reveal(self) -> None:
         snapshot = self.portal.call(self.tables.look, self.ticket.game_id)
         while (table := snapshot.public) and table.result is None:
-            view = SeatView(table, snapshot.private(0))
+            view = SeatView(snapshot.table.deck, table, snapshot.private(0))
             if view.mine.legal_actions:
                 self.screen.show(view, self.tables.roster.encoder.downloaded)
                 self._act(view)

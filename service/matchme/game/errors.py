@@ -2,11 +2,21 @@
 
 from typing import ClassVar
 
+Param = str | int | list[str]
+
 
 class Refusal(Exception):
-    """A request that changed nothing. Its text is a sentence for the player."""
+    """A request that changed nothing. Its text is an English sentence for the player.
+
+    With `code` and `params`, a frontend can word it in any language. Where one code has several
+    causes, the parameter `reason` says which.
+    """
 
     code: ClassVar[str]
+
+    def __init__(self, sentence: str = "", /, **params: Param) -> None:
+        super().__init__(sentence)
+        self.params = params
 
 
 class Invalid(Refusal):
@@ -19,6 +29,14 @@ class Conflict(Refusal):
 
 class UnknownDeck(Invalid):
     code = "unknown_deck"
+
+
+class InvalidDeck(Invalid):
+    code = "invalid_deck"
+
+
+class UnknownLanguage(Invalid):
+    code = "unknown_language"
 
 
 class UnknownCard(Invalid):

@@ -9,7 +9,6 @@ from matchme.game.actions import Action, Choose, Play, Redraw, Say
 from matchme.game.cards import Deck, Subject, Topic
 from matchme.game.clues import legal_clue
 from matchme.game.deal import Deal
-from matchme.game.decks import DECKS
 from matchme.game.text import clean_text, fold
 
 Phase = Literal["clue", "pick", "finished"]
@@ -52,21 +51,22 @@ class Turn:
 class Game:
     """The whole state, secrets included. Seats and bots get a `SeatView` instead."""
 
+    deck: Deck
     deal: Deal
     turns: tuple[Turn, ...]
     drawn: int
     """How many subject cards have left the pile."""
 
     @classmethod
-    def start(cls, deal: Deal) -> Self:
+    def start(cls, deck: Deck, deal: Deal) -> Self:
         # In `select` the start player holds a card already, as if it had been passed to them.
         passed = deal.pile[:1] if deal.clue_mode == "select" else ()
-        return cls(deal, (), len(passed))._begin_turn(passed)
+        return cls(deck, deal, (), len(passed))._begin_turn(passed)
 
     @classmethod
-    def replay(cls, deal: Deal, moves: Iterable[tuple[int, Action]]) -> Self:
+    def replay(cls, deck: Deck, deal: Deal, moves: Iterable[tuple[int, Action]]) -> Self:
         """Rebuild a game from accepted moves."""
-        game = cls.start(deal)
+        game = cls.start(deck, deal)
         for seat, action in moves:
             game = game.accept(seat, action)
         return game
@@ -77,10 +77,6 @@ class Game:
         Clues are not judged again, so a stored game outlives a change to the ban.
         """
         return self._with(word=action.word) if isinstance(action, Say) else self.apply(seat, action)
-
-    @property
-    def deck(self) -> Deck:
-        return DECKS[self.deal.deck]
 
     @property
     def turn(self) -> Turn:
@@ -120,12 +116,17 @@ class Game:
     def apply(self, seat: int, action: Action) -> Self:
         """The game after the action: this very object for a repeat. Raises a `Refusal`."""
         if not 1 <= action.turn <= len(self.turns):
-            raise errors.TooEarly(f"This is turn {self.turn.number}, not turn {action.turn}.")
+            raise errors.TooEarly(
+                f"This is turn {self.turn.number}, not turn {action.turn}.",
+                reason="turn",
+                turn=self.turn.number,
+            )
         turn = self.turns[action.turn - 1]
         if isinstance(action, Play):
             return self._play(turn, seat, self.deck.card(action.card).id)
         if seat != turn.leader:
-            raise errors.NotYourTurn(f"{self.deal.names[turn.leader]} leads turn {turn.number}.")
+            name = self.deal.names[turn.leader]
+            raise errors.NotYourTurn(f"{name} leads turn {turn.number}.", name=name)
         match action:
             case Redraw():
                 return self._redraw(turn)
@@ -138,7 +139,9 @@ class Game:
         if turn.redrawn:
             return self
         if not turn.can_redraw:
-            raise errors.StepTaken("The subject is settled, so it is too late to redraw.")
+            raise errors.StepTaken(
+                "The subject is settled, so it is too late to redraw.", reason="redraw"
+            )
         drawn = self.drawn + len(turn.held)
         game = self._with(held=self.deal.pile[self.drawn : drawn], redrawn=True)
         return replace(game, drawn=drawn)
@@ -151,7 +154,9 @@ class Game:
         if turn.chosen == index:
             return self
         if turn.chosen is not None:
-            raise errors.StepTaken("You have already chosen the other subject card.")
+            raise errors.StepTaken(
+                "You have already chosen the other subject card.", reason="choose"
+            )
         topic = turn.held[index].topic(turn.level)
         # A special topic is an instruction, not a word: the turn player still has to follow it.
         return self._with(chosen=index, word=None if topic.special else topic.text)
@@ -160,20 +165,25 @@ class Game:
         if turn.word is not None:
             if fold(clean_text(word, "clue")) == fold(turn.word):
                 return self
-            raise errors.StepTaken(f"The word of turn {turn.number} has already been said.")
+            raise errors.StepTaken(
+                f"The word of turn {turn.number} has already been said.", reason="say"
+            )
         if turn.topic is None:
-            raise errors.TooEarly("Choose one of your two subject cards.")
+            raise errors.TooEarly("Choose one of your two subject cards.", reason="choose")
         return self._with(word=legal_clue(word, self.deck, turn.topic, self.deal.names))
 
     def _play(self, turn: Turn, seat: int, card: str) -> Self:
         if turn.word is None:
-            raise errors.TooEarly("Wait for the word before you play a card.")
+            raise errors.TooEarly("Wait for the word before you play a card.", reason="word")
         if turn.picks[seat] == card:
             return self
         if turn.picks[seat] is not None:
-            raise errors.StepTaken(f"You have already played a card in turn {turn.number}.")
+            raise errors.StepTaken(
+                f"You have already played a card in turn {turn.number}.", reason="play"
+            )
         if card not in self.hand(seat):
-            raise errors.CardNotInHand(f"{self.deck.card(card).name} is not in your hand.")
+            name = self.deck.card(card).name
+            raise errors.CardNotInHand(f"{name} is not in your hand.", card=name)
         picks = (*turn.picks[:seat], card, *turn.picks[seat + 1 :])
         game = self._with(picks=picks)
         if None in picks or turn.number == len(self.deal.levels):
@@ -182,15 +192,19 @@ class Game:
 
     def _begin_turn(self, passed: tuple[Subject, ...]) -> Self:
         done, seats = len(self.turns), len(self.deal.names)
+        clockwise = (self.deal.start_seat + done) % seats
+        leader, word = self.deal.script[done] if self.deal.script else (clockwise, None)
         turn = Turn(
             number=done + 1,
-            leader=(self.deal.start_seat + done) % seats,
+            leader=leader,
             level=self.deal.levels[done],
             held=(*passed, self.deal.pile[self.drawn]),
             picks=(None,) * seats,
+            word=word,
         )
         return replace(self, turns=(*self.turns, turn), drawn=self.drawn + 1)
 
     def _with(self, **changes: Any) -> Self:
         """This game with its current turn changed."""
-        return type(self)(self.deal, (*self.turns[:-1], replace(self.turn, **changes)), self.drawn)
+        turns = (*self.turns[:-1], replace(self.turn, **changes))
+        return type(self)(self.deck, self.deal, turns, self.drawn)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from matchme.game.actions import Action
-from matchme.game.cards import ClueMode, Special, Subject
+from matchme.game.cards import ClueMode, Deck, Special, Subject
 from matchme.game.rules import Game, Phase, Turn
 
 
@@ -71,12 +71,13 @@ class PrivateView:
 
 @dataclass(frozen=True, slots=True)
 class SeatView:
+    deck: Deck
     table: PublicView
     mine: PrivateView
 
 
 def seat_view(game: Game, seat: int) -> SeatView:
-    return SeatView(public_view(game), private_view(game, seat))
+    return SeatView(game.deck, public_view(game), private_view(game, seat))
 
 
 def public_view(game: Game) -> PublicView:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from itertools import chain, count
 from typing import Literal
 
-from matchme.game.text import MAX_NAME_LENGTH, clean_text, fold
+from matchme.game.text import MAX_NAME_LENGTH, clean_text, skeleton
 
 _BOT_NAMES = ("Ada", "Bruno", "Chika", "Dev", "Elif", "Femi")
 
@@ -47,7 +47,7 @@ def person_seat(name: str, token: str, player_key: str | None, others: Sequence[
     taken = _names(others)
     return Seat(
         "person",
-        next(option for option in chain([name], numbered) if fold(option) not in taken),
+        next(option for option in chain([name], numbered) if skeleton(option) not in taken),
         digest("token", token),
         digest("player", player_key) if player_key else None,
         digest("memory", player_key) if player_key else None,
@@ -56,8 +56,8 @@ def person_seat(name: str, token: str, player_key: str | None, others: Sequence[
 
 def bot_seat(others: Sequence[Seat]) -> Seat:
     taken = _names(others)
-    return Seat("bot", next(name for name in _BOT_NAMES if fold(name) not in taken))
+    return Seat("bot", next(name for name in _BOT_NAMES if skeleton(name) not in taken))
 
 
 def _names(seats: Sequence[Seat]) -> set[str]:
-    return {fold(seat.name) for seat in seats}
+    return {skeleton(seat.name) for seat in seats}

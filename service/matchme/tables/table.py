@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from random import SystemRandom
 from typing import Self
 
+from matchme.decks import load_deck
 from matchme.game.actions import Action, Play, Say
+from matchme.game.cards import Deck
 from matchme.game.deal import deal
 from matchme.game.errors import TooEarly
 from matchme.game.rules import Game
@@ -31,6 +33,10 @@ class Table:
     reasons: Mapping[tuple[int, int], Reason] = field(default_factory=dict)
     """By turn and seat, for each card that a bot played."""
     rematched: bool = False
+
+    @property
+    def deck(self) -> Deck:
+        return load_deck(self.opened.options.deck, self.opened.options.language)
 
     @property
     def finished(self) -> bool:
@@ -67,7 +73,7 @@ class Table:
                 seats = (*self.seats[:number], seat, *self.seats[number + 1 :])
                 return replace(self, version=version, seats=seats)
             case Dealt():
-                return replace(self, version=version, game=Game.start(event.deal))
+                return replace(self, version=version, game=Game.start(self.deck, event.deal))
             case Rematched():
                 return replace(self, version=version, rematched=True)
         raise ValueError("A table is opened only once.")
@@ -164,7 +170,11 @@ class Draft:
         table = self.table
         if table.game is None and not self._open_seats():
             names = [seat.name for seat in table.seats]
-            self.add(Dealt(deal(table.opened.options, names, SystemRandom(), table.opened.seen)))
+            self.add(
+                Dealt(
+                    deal(table.deck, table.opened.options, names, SystemRandom(), table.opened.seen)
+                )
+            )
 
 
 def rematch_of(table: Table, token: str) -> Opened:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from matchme.game.actions import Action, Play
-from matchme.game.decks import DECKS
 from matchme.game.view import SeatView
-from matchme.teammates.interface import PATIENCE, Cue, Teammate
+from matchme.teammates.interface import GAME_TIMEOUT, Cue, Teammate
 from matchme.teammates.leading import Leader
 from matchme.teammates.memory import Memory, lean
 
@@ -46,9 +45,9 @@ class Bot:
         table, hand = view.table, view.mine.hand
         if table.word is None:
             return Move(await self.teammate.lead(view, rng) or await self.leader.lead(view, rng))
-        cue = Cue(table.word, table.topic, hand, PATIENCE)
-        [first_thought] = await self.teammate.guess(DECKS[table.deck], [cue])
-        guess = lean(first_thought, table.word, memories)
+        cue = Cue(table.word, table.topic, hand, GAME_TIMEOUT, in_game=True)
+        [first_thought] = await self.teammate.guess(view.deck, [cue])
+        guess = lean(view.deck, first_thought, table.word, memories)
         split = guess.within(hand)
         if self.human_like:
             [card] = rng.choices(list(split), list(split.values()))

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from matchme.decks import Catalog, load_deck
 from matchme.game.cards import Deck
-from matchme.game.decks import DECKS
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import Cue, Guess, Teammate
 from matchme_embeddings.spelling import forms, key_of
@@ -67,7 +67,7 @@ class Community(BaseModel):
         for deck, tastes in self.decks.items():
             rows = [row for e in tastes.words.values() for row in (e.votes, e.chances)]
             lengths = {len(tastes.habits), *map(len, tastes.habits + rows)}
-            if deck not in DECKS or tuple(tastes.cards) != DECKS[deck].card_ids:
+            if deck not in Catalog().ids or tuple(tastes.cards) != load_deck(deck).card_ids:
                 raise ValueError("it was fitted on other cards")
             if lengths != {len(tastes.cards)}:
                 raise ValueError("a list has the wrong length")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from matchme.game.cards import Deck
-from matchme.teammates.interface import PATIENCE, Cue, Guess, Teammate
+from matchme.teammates.interface import GAME_TIMEOUT, Cue, Guess, Teammate
 from matchme_embeddings.associations import Associations
 from matchme_embeddings.encoder import Encoder
 from matchme_embeddings.lexicon import Lexicon, shipped_lexicon
@@ -18,8 +18,8 @@ class DefaultTeammate(Teammate):
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
         lexicon = self.lexicon_for(deck.id)
-        patience = min((cue.patience for cue in cues if cue.patience is not None), default=None)
-        found = await self.associations.of(lexicon, [cue[:2] for cue in cues], patience)
+        timeout = min((cue.timeout for cue in cues if cue.timeout is not None), default=None)
+        found = await self.associations.of(lexicon, [cue[:2] for cue in cues], timeout)
         return [
             Guess(dict(zip(lexicon.cards, spread, strict=True)), source, leaned_on)
             for spread, source, leaned_on in found
@@ -33,7 +33,7 @@ class DefaultTeammate(Teammate):
     ) -> list[tuple[str, dict[str, float]]]:
         """The entries nearest to the word, nearest first, without any form of a word in `skip`."""
         lexicon = self.lexicon_for(deck.id)
-        place = await self.associations.place(lexicon, word, PATIENCE)
+        place = await self.associations.place(lexicon, word, GAME_TIMEOUT)
         if place is None:
             return []
         skipped = {key for text in skip for key in lexicon.keys_for(text)}

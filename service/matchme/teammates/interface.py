@@ -14,7 +14,7 @@ from matchme.game.actions import Action
 from matchme.game.cards import Deck
 from matchme.game.view import SeatView
 
-PATIENCE = 10.0
+GAME_TIMEOUT = 10.0
 """How many seconds a game waits for the encoder."""
 
 
@@ -24,8 +24,10 @@ class Cue(NamedTuple):
     """Settles a word with two senses."""
     hand: tuple[str, ...] | None = None
     """In the deck's order; None is the whole deck. Only a teammate that `reads_hand` looks."""
-    patience: float | None = None
-    """Seconds to wait for the encoder, which may still be downloading. Games set it."""
+    timeout: float | None = None
+    """Seconds to wait for the encoder, which may still be downloading."""
+    in_game: bool = False
+    """People are waiting for the answer, so it has a deadline and goes before batches."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,8 @@ class Guess:
     fallback: str | None = None
     """Why the teammate could not answer, if `default` answered in its place."""
     tokens: int = 0
+    reply: str | None = None
+    """A model's answer as it came."""
 
     def within(self, hand: Sequence[str]) -> dict[str, float]:
         """The split among these cards alone, likeliest first."""
@@ -56,6 +60,17 @@ class Guess:
         return rng.choice([card for card in hand if self.probabilities[card] == best])
 
 
+@dataclass(frozen=True, slots=True)
+class Clue:
+    """An example of a topic, to lead a turn with."""
+
+    word: str
+    card: str
+    """What the teammate would play for it."""
+    confidence: float
+    """The chance that another player plays that card too."""
+
+
 class Teammate(ABC):
     reads_hand = False
     """Whether a guess depends on `Cue.hand`. If not, callers ask once for all hands."""
@@ -66,6 +81,12 @@ class Teammate(ABC):
 
     async def lead(self, view: SeatView, rng: Random) -> Action | None:
         """A legal way to lead the turn, or None to lead from the lexicon."""
+        return None
+
+    async def clues(
+        self, deck: Deck, topic: str, hand: Sequence[str], count: int
+    ) -> list[Clue] | None:
+        """Up to `count` legal examples of the topic, best first, or None for the lexicon's."""
         return None
 
     async def start(self) -> None:  # noqa: B027

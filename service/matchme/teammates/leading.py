@@ -9,10 +9,9 @@ import numpy as np
 from matchme.game.actions import Action, Choose, Redraw, Say
 from matchme.game.cards import Deck, Subject, Topic
 from matchme.game.clues import card_named_in
-from matchme.game.decks import DECKS
 from matchme.game.view import SeatView
 from matchme.teammates.default import DefaultTeammate
-from matchme.teammates.interface import PATIENCE, Cue
+from matchme.teammates.interface import GAME_TIMEOUT, Cue
 from matchme_embeddings.candidates import Candidates, listed_under, related_to
 from matchme_embeddings.network import Floats
 from matchme_embeddings.spelling import variants
@@ -78,8 +77,8 @@ class Leader:
         return Say(table.turn, rng.choice(options[0])[0])
 
     async def _position(self, view: SeatView) -> _Position:
-        table, deck = view.table, DECKS[view.table.deck]
-        earlier = await self._spreads(deck, [Cue(s.word, s.topic, patience=0) for s in table.said])
+        table, deck = view.table, view.deck
+        earlier = await self._spreads(deck, [Cue(s.word, s.topic, timeout=0) for s in table.said])
         in_hand = np.isin(deck.card_ids, view.mine.hand).astype(np.float32)
         used = {key for said in table.said for key in variants(said.word)}
         return _Position(view, deck, in_hand, (1 - earlier).prod(0), used)
@@ -89,13 +88,13 @@ class Leader:
         table, deck = position.view.table, position.deck
         if topic.special == "player" or (table.clue_mode == "select" and not topic.special):
             words = table.names if topic.special else (topic.text,)
-            spreads = await self._spreads(deck, [Cue(word, patience=0) for word in words])
+            spreads = await self._spreads(deck, [Cue(word, timeout=0) for word in words])
             return position.best(Candidates(words, spreads, 1.0), lambda _: True)
         lexicon = self._default.lexicon_for(deck.id)
         listed = listed_under(lexicon, topic.text)
         if listed and (clues := position.best(listed, position.may_say)):
             return clues
-        place = await self._default.associations.place(lexicon, topic.text, PATIENCE)
+        place = await self._default.associations.place(lexicon, topic.text, GAME_TIMEOUT)
         for near in (place, None):
             related = related_to(lexicon, topic.text, near, position.used)
             # Under a topic such as "Stars", every near word may name a card.

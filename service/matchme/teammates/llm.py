@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from random import Random
 
+from matchme.decks import Catalog
 from matchme.game.actions import Action, Choose, Say
 from matchme.game.cards import Deck
 from matchme.game.clues import legal_clue
-from matchme.game.decks import DECKS
 from matchme.game.errors import Invalid
-from matchme.game.view import PublicView, SeatView
+from matchme.game.view import SeatView
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import Cue, Guess, Teammate
@@ -49,7 +49,7 @@ class LlmTeammate(Teammate):
         """No form of a word in `held_out` is ever an example, nor of the word that is asked."""
         self.model = model
         self._settings = model.settings
-        cards = {deck.id: deck.card_ids for deck in DECKS.values()}
+        cards = {deck.id: deck.card_ids for deck in Catalog().decks()}
         self._templates = Templates(cards, model.settings.prompts)
         self._default = default
         self._held_out = held_out
@@ -67,7 +67,7 @@ class LlmTeammate(Teammate):
         # It runs meanwhile, so that a fallback adds no wait of its own to the deadline.
         defaults = asyncio.create_task(self._default.guess(deck, cues))
         try:
-            if all(cue.patience is None for cue in cues):
+            if not any(cue.in_game for cue in cues):
                 # Outside a game, examples must not depend on how soon the encoder loads.
                 await defaults
             meters = [Meter() for _ in cues]
@@ -88,7 +88,7 @@ class LlmTeammate(Teammate):
             return None
 
     async def _opinion(self, deck: Deck, cue: Cue, meter: Meter) -> Opinion | NoAnswer:
-        hand, for_a_game = cue.hand or deck.card_ids, cue.patience is not None
+        hand, for_a_game = cue.hand or deck.card_ids, cue.in_game
         if len(hand) == 1:
             return Opinion({hand[0]: 1.0}, "It is my last card.")
         try:
@@ -112,7 +112,7 @@ class LlmTeammate(Teammate):
         wait = self._settings.deadline * _SHARE_OF_DEADLINE_FOR_EXAMPLES
         nearest = []
         with suppress(TimeoutError):
-            async with asyncio.timeout(None if cue.patience is None else wait):
+            async with asyncio.timeout(wait if cue.in_game else None):
                 skip = [cue.word, *self._held_out]
                 nearest = await self._default.examples(deck, cue.word, 2 * count, skip)
         return _best_backed(nearest, hand, count)
@@ -130,7 +130,7 @@ class LlmTeammate(Teammate):
 
     async def _lead(self, view: SeatView) -> Action:
         table, hand, held = view.table, view.mine.hand, view.mine.choices
-        questions = self._questions(DECKS[table.deck])
+        questions = self._questions(view.deck)
         if table.topic is None:
             if held[0].own != held[1].own:
                 # A table that brings its own topics wants to play them.
@@ -142,7 +142,7 @@ class LlmTeammate(Teammate):
             return Say(table.turn, words[await self._ask(questions.choice(words, hand))])
         topic = _TUNE if table.special == "humming" else table.topic
         said = [past.word for past in table.said]
-        question = questions.clue(topic, hand, said, lambda clue: _sayable(clue, table))
+        question = questions.clue(topic, hand, said, lambda clue: _sayable(clue, view))
         return Say(table.turn, await self._ask(question))
 
     async def _ask(self, question: Question[T]) -> T:
@@ -180,12 +180,13 @@ async def _within(seconds: float | None) -> AsyncIterator[None]:
         raise TooSlow from None
 
 
-def _sayable(clue: str, table: PublicView) -> str | None:
+def _sayable(clue: str, view: SeatView) -> str | None:
     """The clue as the table would see it, if it is legal, short and not a repeat."""
+    table = view.table
     assert table.subject
     topic = table.subject.topic(table.level)
     try:
-        word = legal_clue(clue, DECKS[table.deck], topic, table.names)
+        word = legal_clue(clue, view.deck, topic, table.names)
     except Invalid:
         return None
     stale = [topic.text, *(past.word for past in table.said)]

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matchme.game.cards import Deck
-from matchme.game.decks import DECKS
 from matchme.teammates.interface import Guess
 from matchme_embeddings.lexicon import shipped_lexicon
 from matchme_embeddings.spelling import variants
@@ -32,8 +31,6 @@ _SWAP_STRENGTH = 0.85
 _LEXICON_DOUBT = 0.05
 _WORTH_MENTIONING = 0.05
 
-_DECK_OF_CARD = {card: deck for deck in DECKS.values() for card in deck.card_ids}
-
 
 @dataclass(frozen=True, slots=True)
 class PastPick:
@@ -48,11 +45,10 @@ Memory = Sequence[PastPick]
 """One person's picks, oldest first. Empty for a stranger."""
 
 
-def lean(guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
+def lean(deck: Deck, guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
     """The guess for a table with one memory for each person. The same object if none applies."""
     if not any(memories):
         return guess
-    deck = _DECK_OF_CARD[next(iter(guess.probabilities))]
     spread = np.array([guess.probabilities[card] for card in deck.card_ids])
     key, _ = _looked_up(deck, word)
     people = [_Person(deck, memory[-_RECENT:], key) for memory in memories]
