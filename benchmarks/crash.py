@@ -16,8 +16,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from benchmarks.load_client import ONE_CLIENT_FOR_ALL, Connection, Json, first_action
-from matchme.tables.history import human_picks
-from matchme.tables.seats import digest
+from matchme.tables.state.seats import digest
+from matchme.tables.storage.history import human_picks
 from tests.servers import running_server
 
 _PLAYERS = 12

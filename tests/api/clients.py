@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import httpx
 
 from benchmarks.load_client import first_action
-from matchme.api.models import View
+from matchme.api.routes.models import View
 
 PLAIN = {"clue_mode": "think", "subjects": [[f"thing {n}"] for n in range(10)]}
 """No special card comes up."""

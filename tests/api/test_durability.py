@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.crash import crash_test
 from benchmarks.load_client import first_action
-from matchme.tables.history import human_picks
+from matchme.tables.storage.history import human_picks
 from tests.api.clients import Client, Seat, ok, refusal, say_the_word
 from tests.servers import running_server
 

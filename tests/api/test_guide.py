@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from matchme.api.settings import Settings
+from matchme.api.server.settings import Settings
 from tests import needs
 
 ROOT = Path(__file__).parents[2]

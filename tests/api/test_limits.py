@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from matchme.api.connections import MAX_HEAD_BYTES
-from matchme.api.limits import Capacity, Rate, client_of
 from matchme.api.problems import RateLimited, TooManyWords
-from matchme.api.streams import ViewStream
+from matchme.api.routes.streams import ViewStream
+from matchme.api.server.connections import MAX_HEAD_BYTES
+from matchme.api.server.limits import Capacity, Rate, client_of
 from matchme.tables.service import open_tables
 from matchme.teammates.roster import Roster
 from tests.api.clients import Client, ok, refusal

@@ -6,8 +6,8 @@ import psutil
 import pytest
 from starlette.datastructures import URL
 
-from matchme.api.invites import invite
-from matchme.api.settings import BadSettings, Settings, read_settings, teammates_by_name
+from matchme.api.routes.invites import invite
+from matchme.api.server.settings import BadSettings, Settings, read_settings, teammates_by_name
 from tests.api.clients import Client, ok
 from tests.servers import MATCHME, environment, running_server
 

@@ -4,10 +4,10 @@ import pytest
 
 from matchme.game.actions import Say
 from matchme.game.view import SeatView
-from matchme.tables import bots
-from matchme.tables.hall import TableLimits
-from matchme.tables.history import human_picks
+from matchme.tables.bots import turns as bots
+from matchme.tables.live.hall import TableLimits
 from matchme.tables.service import open_tables
+from matchme.tables.storage.history import human_picks
 from matchme.teammates.bot import Bot
 from matchme.teammates.chance import RandomTeammate
 from tests.tables.playing import PLAIN, Scripted, enlist, play, until, word_is_said

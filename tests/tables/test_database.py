@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from matchme.tables import schema
-from matchme.tables.database import database_url, migrate, open_database
 from matchme.tables.errors import BadDatabase
-from matchme.tables.history import human_picks
 from matchme.tables.service import open_tables
+from matchme.tables.storage import schema
+from matchme.tables.storage.database import database_url, migrate, open_database
+from matchme.tables.storage.history import human_picks
 from tests.databases import free_port
 from tests.tables.playing import play
 

@@ -4,11 +4,11 @@ import pytest
 
 from matchme.game.cards import Subject, Topic
 from matchme.game.options import agree_options
-from matchme.tables import history
 from matchme.tables.errors import BadDatabase
-from matchme.tables.history import human_picks
-from matchme.tables.seats import digest
 from matchme.tables.service import open_tables
+from matchme.tables.state.seats import digest
+from matchme.tables.storage import history
+from matchme.tables.storage.history import human_picks
 from matchme.teammates.bot import Bot
 from tests.decks import SHAPE
 from tests.tables.playing import PLAIN, play, word_is_said

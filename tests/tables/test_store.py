@@ -7,11 +7,12 @@ from prometheus_client import REGISTRY
 
 from matchme.game.actions import Play
 from matchme.game.errors import Refusal
-from matchme.tables import hall, schema, store
 from matchme.tables.errors import StorageUnavailable, TableFull, TooManyGames, UnknownGame
-from matchme.tables.hall import TableLimits
-from matchme.tables.history import human_picks
+from matchme.tables.live import hall
+from matchme.tables.live.hall import TableLimits
 from matchme.tables.service import open_tables
+from matchme.tables.storage import schema, store
+from matchme.tables.storage.history import human_picks
 from tests.tables.playing import PLAIN, first_action, play, until
 
 pytestmark = pytest.mark.anyio

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from matchme.decks import load_deck
 from matchme.game.actions import Say
 from matchme.game.options import agree_options
-from matchme.tables.events import Opened, read_event, write_event
-from matchme.tables.seats import Seat, person_seat
-from matchme.tables.table import Draft
+from matchme.tables.state.events import Opened, read_event, write_event
+from matchme.tables.state.seats import Seat, person_seat
+from matchme.tables.state.table import Draft
 from matchme.tables.wire import JsonSnapshot
 
 

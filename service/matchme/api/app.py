@@ -8,11 +8,12 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
-from matchme.api import actions, games, openapi, pictures, site, status, teammates
+from matchme.api import openapi
 from matchme.api.context import Context
-from matchme.api.guard import Guard
 from matchme.api.problems import answer_with_problems
-from matchme.api.settings import Settings
+from matchme.api.routes import actions, decks, games, site, status, teammates
+from matchme.api.server.guard import Guard
+from matchme.api.server.settings import Settings
 from matchme.tables.service import Tables
 
 
@@ -35,7 +36,7 @@ def create_app(tables: Tables, settings: Settings) -> ASGIApp:
 
     app.openapi = document  # type: ignore[method-assign]
     app.state.context = Context.build(settings, tables)
-    for routes in (actions, games, teammates, pictures, status, site):
+    for routes in (actions, games, teammates, decks, status, site):
         app.include_router(routes.router)
     answer_with_problems(app)
     guarded = Guard(app, settings)

@@ -5,9 +5,9 @@ from typing import Self
 
 from fastapi import Request
 
-from matchme.api.limits import Capacity, Pace, Rate
 from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
-from matchme.api.settings import Settings
+from matchme.api.server.limits import Capacity, Pace, Rate
+from matchme.api.server.settings import Settings
 from matchme.tables.errors import BadToken
 from matchme.tables.service import Tables
 

@@ -45,7 +45,7 @@ def export(
 
 
 def _rows(db: str | None) -> Iterator[Row]:
-    from matchme.tables.history import human_picks
+    from matchme.tables.storage.history import human_picks
 
     for pick in human_picks(db):
         # The clue of the Players card is somebody's name.

@@ -26,8 +26,8 @@ def serve(
     import threading
     import webbrowser
 
-    from matchme.api.server import run_server
-    from matchme.api.settings import read_settings
+    from matchme.api.server.process import run_server
+    from matchme.api.server.settings import read_settings
 
     def on_serving(url: str) -> None:
         if open_browser:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from matchme.tables.store import Change
+from matchme.tables.storage.store import Change
 
 live_games = Gauge("matchme_live_games", "Games held in memory.")
 games_opened = Counter("matchme_games_opened", "Games opened, rematches included.")

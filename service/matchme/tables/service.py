@@ -11,14 +11,14 @@ from typing import NamedTuple
 from matchme.game.actions import Action
 from matchme.game.errors import InvalidOptions
 from matchme.game.options import MAX_SEATS, Options, check_seat_count
-from matchme.tables.database import open_database
-from matchme.tables.events import Opened
-from matchme.tables.hall import Hall, TableLimits
-from matchme.tables.history import forget
-from matchme.tables.seats import Seat, bot_seat, digest, new_game_id, new_token, person_seat
-from matchme.tables.store import Store
-from matchme.tables.table import rematch_of
-from matchme.tables.thinking import Thinker
+from matchme.tables.bots.thinking import Thinker
+from matchme.tables.live.hall import Hall, TableLimits
+from matchme.tables.state.events import Opened
+from matchme.tables.state.seats import Seat, bot_seat, digest, new_game_id, new_token, person_seat
+from matchme.tables.state.table import rematch_of
+from matchme.tables.storage.database import open_database
+from matchme.tables.storage.history import forget
+from matchme.tables.storage.store import Store
 from matchme.tables.wire import JsonSnapshot
 from matchme.teammates.errors import UnknownTeammate
 from matchme.teammates.roster import Roster

@@ -7,8 +7,8 @@ from pydantic_core import to_json
 
 from matchme.game.rules import Game
 from matchme.game.view import PrivateView, PublicView, RevealedTurn
-from matchme.tables.table import Table
-from matchme.tables.views import Seating, Snapshot
+from matchme.tables.state.table import Table
+from matchme.tables.state.views import Seating, Snapshot
 
 _PUBLIC = TypeAdapter(PublicView).serializer
 _PRIVATE = TypeAdapter(PrivateView).serializer

@@ -11,7 +11,7 @@ from matchme.game.errors import Refusal
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
 from matchme.tables import metrics
-from matchme.tables.events import Moved, Opened, read_event, write_event
+from matchme.tables.state.events import Moved, Opened, read_event, write_event
 from matchme.teammates.bot import Bot, Move, Reason
 from matchme.teammates.memory import Memory
 from matchme.teammates.roster import Roster

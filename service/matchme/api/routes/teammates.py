@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter
 
-from matchme.api import models
 from matchme.api.context import context_of
-from matchme.api.limits import client_of
+from matchme.api.routes import models
+from matchme.api.server.limits import client_of
 from matchme.decks import Catalog
 from matchme.game.text import clean_text
 from matchme.teammates.suggestions import Suggestion, suggest

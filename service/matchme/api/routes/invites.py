@@ -5,9 +5,9 @@ from ipaddress import IPv4Address, ip_address
 
 from starlette.datastructures import URL
 
-from matchme.api.models import Invite
 from matchme.api.problems import InvalidRequest
-from matchme.api.settings import Settings
+from matchme.api.routes.models import Invite
+from matchme.api.server.settings import Settings
 
 _MAX_LINK_LENGTH = 300
 _NOT_A_HOME_NETWORK = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun")

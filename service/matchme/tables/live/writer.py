@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 from matchme.tables import metrics
 from matchme.tables.errors import StorageUnavailable
-from matchme.tables.events import read_event, write_event
-from matchme.tables.history import records_of
-from matchme.tables.live import LiveTable
-from matchme.tables.store import Change, Store
-from matchme.tables.table import Draft
+from matchme.tables.live.live_table import LiveTable
+from matchme.tables.state.events import read_event, write_event
+from matchme.tables.state.table import Draft
+from matchme.tables.storage.history import records_of
+from matchme.tables.storage.store import Change, Store
 
 Decide = Callable[[Draft], object]
 

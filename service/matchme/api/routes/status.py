@@ -5,7 +5,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, generate_latest
 
 from matchme.api.context import context_of
-from matchme.api.models import Health, Readiness
+from matchme.api.routes.models import Health, Readiness
 
 router = APIRouter(tags=["status"])
 

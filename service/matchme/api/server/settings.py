@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from matchme.game.errors import Invalid
-from matchme.tables.hall import TableLimits
+from matchme.tables.live.hall import TableLimits
 
 
 class BadSettings(Invalid):

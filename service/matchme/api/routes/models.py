@@ -9,7 +9,7 @@ from matchme.game.cards import ClueMode, Side, Special, Subject
 from matchme.game.options import MAX_OWN_SUBJECTS, MAX_SEATS, TURNS
 from matchme.game.text import MAX_NAME_LENGTH, MAX_WORD_LENGTH
 from matchme.game.view import Said
-from matchme.tables.views import SeatInfo, TableOptions
+from matchme.tables.state.views import SeatInfo, TableOptions
 from matchme.teammates.bot import Reason
 from matchme.teammates.suggestions import Suggestion
 

@@ -8,11 +8,11 @@ from pydantic import TypeAdapter
 from sqlalchemy.exc import DBAPIError
 
 from matchme.game.cards import Special
-from matchme.tables.database import cause_of, database_url, open_database, sqlite_file
 from matchme.tables.errors import BadDatabase
-from matchme.tables.schema import records
-from matchme.tables.seats import digest
-from matchme.tables.table import Table
+from matchme.tables.state.seats import digest
+from matchme.tables.state.table import Table
+from matchme.tables.storage.database import cause_of, database_url, open_database, sqlite_file
+from matchme.tables.storage.schema import records
 from matchme.teammates.memory import Memory, PastPick
 
 GAMES_REMEMBERED = 100

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from matchme.tables.errors import UnknownGame
-from matchme.tables.table import Table
+from matchme.tables.state.table import Table
 from matchme.tables.wire import JsonSnapshot
 
 

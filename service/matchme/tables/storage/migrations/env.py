@@ -1,8 +1,8 @@
-"""Alembic's entry point. `matchme.tables.database` passes in an open transaction."""
+"""Alembic's entry point. `matchme.tables.storage.database` passes in an open transaction."""
 
 from alembic import context
 
-from matchme.tables import schema
+from matchme.tables.storage import schema
 
 context.configure(context.config.attributes["connection"], version_table=schema.version.name)
 context.run_migrations()

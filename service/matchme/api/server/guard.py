@@ -9,10 +9,10 @@ from prometheus_client import Histogram
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from matchme.api.limits import Rate, client_of
 from matchme.api.problems import BodyTooLarge, BodyTooSlow, refused
-from matchme.api.settings import Settings
-from matchme.api.streams import HANDED_OVER, ViewStream
+from matchme.api.routes.streams import HANDED_OVER, ViewStream
+from matchme.api.server.limits import Rate, client_of
+from matchme.api.server.settings import Settings
 from matchme.game.errors import Refusal
 
 _BURST_SECONDS = 20

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 from matchme.game.errors import Refusal
 from matchme.game.rules import Game
+from matchme.tables.bots.thinking import Thinker
 from matchme.tables.errors import StorageUnavailable
-from matchme.tables.history import recall
-from matchme.tables.live import LiveTable
-from matchme.tables.store import Store
-from matchme.tables.table import Draft, Table
-from matchme.tables.thinking import Thinker
-from matchme.tables.writer import Writer
+from matchme.tables.live.live_table import LiveTable
+from matchme.tables.live.writer import Writer
+from matchme.tables.state.table import Draft, Table
+from matchme.tables.storage.history import recall
+from matchme.tables.storage.store import Store
 from matchme.teammates.bot import Move
 from matchme.teammates.memory import Memory
 

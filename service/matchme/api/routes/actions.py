@@ -7,10 +7,10 @@ from fastapi import APIRouter, Body, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
 
-from matchme.api import models
 from matchme.api.context import context_of, token_of
 from matchme.api.openapi import ACTION_EXAMPLES, SEAT_REQUIRED
 from matchme.api.problems import BodyTooLarge, invalid_request
+from matchme.api.routes import models
 from matchme.game.actions import Action
 from matchme.tables.wire import JsonSnapshot
 

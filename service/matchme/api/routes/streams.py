@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from matchme.tables.live import LiveTable
+from matchme.tables.live.live_table import LiveTable
 
 HANDED_OVER = "matchme.stream"
 """The key of the scope under which a `ViewStream` waits to be run."""

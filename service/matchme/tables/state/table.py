@@ -12,8 +12,8 @@ from matchme.game.deal import deal
 from matchme.game.errors import TooEarly
 from matchme.game.rules import Game
 from matchme.tables import errors
-from matchme.tables.events import Dealt, Event, Moved, Opened, Rematched, Seated
-from matchme.tables.seats import Seat, bot_seat, digest, new_game_id, person_seat
+from matchme.tables.state.events import Dealt, Event, Moved, Opened, Rematched, Seated
+from matchme.tables.state.seats import Seat, bot_seat, digest, new_game_id, person_seat
 from matchme.teammates.bot import Reason
 
 _LAST_VERSION_FOR_HANDOVERS = 500

@@ -11,7 +11,7 @@ from pydantic import Field, TypeAdapter
 from matchme.game.actions import Action
 from matchme.game.deal import Deal
 from matchme.game.options import Options
-from matchme.tables.seats import Seat
+from matchme.tables.state.seats import Seat
 from matchme.teammates.bot import Reason
 
 

@@ -5,7 +5,7 @@ import logging
 import sys
 from datetime import UTC, datetime
 
-from matchme.api.settings import Settings
+from matchme.api.server.settings import Settings
 
 
 class _JsonLines(logging.Formatter):

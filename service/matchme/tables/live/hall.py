@@ -8,14 +8,14 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
 from matchme.tables import metrics
-from matchme.tables.bots import Bots
+from matchme.tables.bots.thinking import Thinker
+from matchme.tables.bots.turns import Bots
 from matchme.tables.errors import StorageUnavailable, TooManyGames, UnknownGame
-from matchme.tables.live import LiveTable
-from matchme.tables.store import Store
-from matchme.tables.thinking import Thinker
-from matchme.tables.wakeups import follow
+from matchme.tables.live.live_table import LiveTable
+from matchme.tables.live.wakeups import follow
+from matchme.tables.live.writer import Decide, Writer
+from matchme.tables.storage.store import Store
 from matchme.tables.wire import JsonSnapshot
-from matchme.tables.writer import Decide, Writer
 
 HEARTBEAT_SECONDS = 12
 IDLE_SECONDS = 600

@@ -12,9 +12,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
-from matchme.tables.database import WAIT_SECONDS, cause_of
 from matchme.tables.errors import StorageUnavailable
-from matchme.tables.schema import events, games, records
+from matchme.tables.storage.database import WAIT_SECONDS, cause_of
+from matchme.tables.storage.schema import events, games, records
 
 CHANNEL = "matchme"
 """PostgreSQL announces each saved change here, as "GAME_ID VERSION"."""

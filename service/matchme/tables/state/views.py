@@ -5,7 +5,7 @@ from typing import Literal
 
 from matchme.game.cards import Side
 from matchme.game.view import PrivateView, PublicView, private_view, public_view
-from matchme.tables.table import Table
+from matchme.tables.state.table import Table
 from matchme.teammates.bot import Reason
 
 

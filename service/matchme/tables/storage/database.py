@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from platformdirs import user_data_path
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from matchme.tables import schema
 from matchme.tables.errors import BadDatabase
+from matchme.tables.storage import schema
 
 WAIT_SECONDS = 5
 """How long to wait for a lock, a connection or a statement."""
@@ -74,7 +74,7 @@ def migrate(connection: sa.Connection) -> None:
     from alembic.util import CommandError
 
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "matchme.tables:migrations")
+    config.set_main_option("script_location", "matchme.tables.storage:migrations")
     try:
         command.upgrade(config, "head")
     except CommandError:

@@ -7,8 +7,8 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from matchme.tables.errors import StorageUnavailable
-from matchme.tables.schema import events
-from matchme.tables.store import CHANNEL, Store
+from matchme.tables.storage.schema import events
+from matchme.tables.storage.store import CHANNEL, Store
 
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 0.5

@@ -13,10 +13,10 @@ from contextlib import suppress
 import uvicorn
 
 from matchme.api.app import create_app
-from matchme.api.connections import BoundedProtocol
-from matchme.api.invites import is_every_address, network_address
-from matchme.api.logs import start_logging
-from matchme.api.settings import BadSettings, Settings, teammates_by_name
+from matchme.api.routes.invites import is_every_address, network_address
+from matchme.api.server.connections import BoundedProtocol
+from matchme.api.server.logs import start_logging
+from matchme.api.server.settings import BadSettings, Settings, teammates_by_name
 from matchme.tables.service import Tables, open_tables
 from matchme.teammates.roster import Roster
 

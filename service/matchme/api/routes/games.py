@@ -5,13 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from matchme.api import models
-from matchme.api.actions import SEATED, view_for
 from matchme.api.context import context_of, optional_token, token_of
-from matchme.api.invites import invite
-from matchme.api.limits import client_of
 from matchme.api.openapi import SEAT_OPTIONAL, SEAT_REQUIRED
-from matchme.api.streams import ViewStream
+from matchme.api.routes import models
+from matchme.api.routes.actions import SEATED, view_for
+from matchme.api.routes.invites import invite
+from matchme.api.routes.streams import ViewStream
+from matchme.api.server.limits import client_of
 from matchme.decks import Catalog
 from matchme.game.options import Options, agree_options
 

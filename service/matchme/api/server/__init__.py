@@ -1,0 +1,1 @@
+"""Serving the routes: settings, limits, connections and logs."""

@@ -1,0 +1,1 @@
+"""Tables in memory: saving changes, and waking listeners."""
