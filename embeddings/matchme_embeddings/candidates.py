@@ -22,8 +22,8 @@ _STRICTNESS = 3.0
 @dataclass(frozen=True)
 class Candidates:
     words: Sequence[str]
-    spreads: Floats
-    fitness: Floats | float
+    probabilities: Floats
+    familiarity: Floats | float
     """Up to 1, for a well-known word that plainly fits the topic."""
 
 

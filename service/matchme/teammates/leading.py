@@ -45,7 +45,7 @@ class _Position:
     def best(
         self, candidates: Candidates, allowed: Callable[[str], bool]
     ) -> list[tuple[str, float]]:
-        chances = self.chances(candidates.spreads) * candidates.fitness
+        chances = self.chances(candidates.probabilities) * candidates.familiarity
         clues: list[tuple[str, float]] = []
         for index in np.argsort(-chances):
             word, chance = candidates.words[index], float(chances[index])

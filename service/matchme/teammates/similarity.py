@@ -10,7 +10,7 @@ from matchme_embeddings.similarity import ModelUnavailable, NameSimilarity
 
 
 class SimilarityTeammate(Teammate):
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, template: str | None = None) -> None:
         self._similarity = NameSimilarity(model)
 
     async def start(self) -> None:
