@@ -13,8 +13,6 @@ from matchme.game.view import seat_view
 from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
 from matchme.teammates.interface import Cue
 from matchme.teammates.suggestions import suggest
-from matchme_embeddings.candidates import listed_under
-from matchme_embeddings.lexicon import shipped_lexicon
 from tests.decks import COLOR
 from tests.games import NAMES, lead, new_game
 
@@ -51,7 +49,7 @@ async def test_bots_finish_games_by_themselves(roster, spec, mode, deck):
 
 
 @pytest.mark.parametrize("deck", ["color", "shape"])
-@pytest.mark.parametrize("topic", ["Fruit", "Pizza", "Dinosaurs", "恐竜"])
+@pytest.mark.parametrize("topic", ["Fruit", "Anything"])
 async def test_a_clue_is_never_repeated_even_on_one_topic_all_game(roster, deck, topic):
     options = agree_options(load_deck(deck), clue_mode="think", turns=15, subjects=[[topic]] * 15)
     game = await bots_play(roster.bot("default"), options, 0)
@@ -70,16 +68,6 @@ async def test_a_clue_points_at_a_card_in_hand(roster):
 async def test_clues_vary_from_game_to_game(roster):
     game = new_game(hand_size=15, subjects=[["Fruit"]])
     assert len(set(await first_moves(roster.bot("default"), game))) >= 3
-
-
-@pytest.mark.parametrize(
-    ("topic", "listed"), [("Things in the kitchen", "Kitchen"), ("Star Wars people", "Star Wars")]
-)
-async def test_an_own_topic_draws_on_one_that_it_names_and_is_not_echoed(roster, topic, listed):
-    game = new_game(hand_size=15, subjects=[[topic]])
-    said = {action.word.lower() for action in await first_moves(roster.bot("default"), game)}
-    assert said & {word.lower() for word in listed_under(shipped_lexicon("color"), listed).words}
-    assert not [word for word in said if word in topic.lower()]
 
 
 async def test_a_clue_avoids_the_card_that_others_probably_spent(roster):

@@ -2,6 +2,7 @@
 
 import typer
 
+from matchme.cli.common import VersionOption, utf8_output
 from matchme.cli.export import export
 from matchme.cli.pick import pick
 from matchme.cli.play import play
@@ -14,5 +15,12 @@ app = typer.Typer(
     # A traceback's locals could show a key or a token.
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _prepare(version: VersionOption = False) -> None:
+    utf8_output()
+
+
 for command in (serve, play, pick, export):
     app.command()(command)

@@ -74,6 +74,8 @@ class SeatView:
     deck: Deck
     table: PublicView
     mine: PrivateView
+    heard: tuple[str, ...] = ()
+    """For a bot that is to lead: the clues of its table's earlier games, oldest first."""
 
 
 def seat_view(game: Game, seat: int) -> SeatView:

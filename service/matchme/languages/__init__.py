@@ -37,3 +37,9 @@ def language_named(name: str) -> Language:
         f"There is no language {name[:40]!r}. Choose from {', '.join(languages)}.",
         languages=list(languages),
     )
+
+
+def language_file(language: str, name: str) -> Path:
+    """One of a language's files, or the default language's if it has none."""
+    own = FOLDER / language / name
+    return own if own.exists() else FOLDER / DEFAULT_LANGUAGE / name

@@ -1,1 +1,1 @@
-"""What a bot does with its seat's view: choose a subject, give a clue, play a card."""
+"""Teammates, which say what people would pick for a word, and the bots that they play for."""

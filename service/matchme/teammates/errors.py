@@ -1,4 +1,4 @@
-"""Why a teammate cannot be had."""
+"""Why a teammate cannot play."""
 
 from matchme.game.errors import Invalid, Refusal
 
@@ -9,3 +9,7 @@ class UnknownTeammate(Invalid):
 
 class TeammateUnavailable(Refusal):
     code = "teammate_unavailable"
+
+
+class TeammateUnreachable(TeammateUnavailable):
+    """Its server did not answer, and may do so later."""

@@ -16,6 +16,8 @@ from matchme.game.view import SeatView
 
 GAME_TIMEOUT = 10.0
 """How many seconds a game waits for the encoder."""
+CHANCE = "chance"
+"""The source of a guess that is meant to be random. Neither memory nor taste touches it."""
 
 
 class Cue(NamedTuple):
@@ -33,7 +35,7 @@ class Cue(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Guess:
     probabilities: Mapping[str, float]
-    """How people would split over the whole deck. Sums to 1."""
+    """The share of people who would pick each card of the deck. Sums to 1."""
     source: str
     """`lexicon`, `encoder`, `parts` (a phrase's words), `unsure`, `similarity`, `llm`, ..."""
     leaned_on: tuple[str, ...] = ()
@@ -45,9 +47,11 @@ class Guess:
     tokens: int = 0
     reply: str | None = None
     """A model's answer as it came."""
+    remembered: bool = False
+    """Whether the earlier picks of the people at the table weighed in."""
 
     def within(self, hand: Sequence[str]) -> dict[str, float]:
-        """The split among these cards alone, likeliest first."""
+        """The probabilities among these cards alone, likeliest first."""
         ranked = sorted(hand, key=self.probabilities.__getitem__, reverse=True)
         total = sum([self.probabilities[card] for card in ranked])
         if total <= 0:
@@ -74,13 +78,18 @@ class Clue:
 class Teammate(ABC):
     reads_hand = False
     """Whether a guess depends on `Cue.hand`. If not, callers ask once for all hands."""
+    helped_by: tuple[str, ...] = ()
+    """What else shapes its answers, such as "lexicon". Results show it as part of its name."""
 
     @abstractmethod
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
         """One guess for each cue, in order. Never blocks the event loop for long."""
 
     async def lead(self, view: SeatView, rng: Random) -> Action | None:
-        """A legal way to lead the turn, or None to lead from the lexicon."""
+        """A legal way to lead the turn, or None to lead from the lexicon.
+
+        If it raises `TeammateUnavailable`, the lexicon leads and the table is told.
+        """
         return None
 
     async def clues(

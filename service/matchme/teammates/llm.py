@@ -16,6 +16,7 @@ from matchme.game.view import SeatView
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import Cue, Guess, Teammate
+from matchme.teammates.spec import Spec
 from matchme_embeddings.spelling import variants
 from matchme_prompts.endpoint import Meter
 from matchme_prompts.errors import Misconfigured, NoAnswer, TooSlow
@@ -33,9 +34,9 @@ _LEAST_BACKING = 0.5
 log = logging.getLogger(__name__)
 
 
-def llm_teammate(model: str, default: DefaultTeammate) -> "LlmTeammate":
+def llm_teammate(spec: Spec, default: DefaultTeammate) -> "LlmTeammate":
     try:
-        return LlmTeammate(Model(model, Settings.from_environment()), default)
+        return LlmTeammate(Model(spec.target, Settings.from_environment()), default)
     except Misconfigured as error:
         raise TeammateUnavailable(str(error)) from None
 

@@ -8,18 +8,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
+from matchme.game.actions import Action
 from matchme.game.cards import Deck
-from matchme.teammates.interface import Guess
-from matchme_embeddings.lexicon import shipped_lexicon
-from matchme_embeddings.spelling import variants
+from matchme.game.text import fold
+from matchme.game.view import SeatView
+from matchme.teammates.default import DefaultTeammate
+from matchme.teammates.interface import CHANCE, Cue, Guess, Teammate
 
 Floats = NDArray[np.float64]
 
-_RECENT = 300
+PICKS_REMEMBERED = 300
+"""For each person, deck and language."""
+
 _RECENT_FOR_A_WORD = 5
 _RECENT_REPEATS = 40
 _LOYALTIES = np.array([0.0, 0.5, 0.95])
@@ -34,7 +39,7 @@ _WORTH_MENTIONING = 0.05
 
 @dataclass(frozen=True, slots=True)
 class PastPick:
-    """A person's own pick from a finished game with the same deck."""
+    """A person's own pick from a finished game with the same deck and language."""
 
     word: str
     card: str
@@ -45,31 +50,50 @@ Memory = Sequence[PastPick]
 """One person's picks, oldest first. Empty for a stranger."""
 
 
-def lean(deck: Deck, guess: Guess, word: str, memories: Sequence[Memory]) -> Guess:
-    """The guess for a table with one memory for each person. The same object if none applies."""
-    if not any(memories):
-        return guess
-    spread = np.array([guess.probabilities[card] for card in deck.card_ids])
-    key, _ = _looked_up(deck, word)
-    people = [_Person(deck, memory[-_RECENT:], key) for memory in memories]
-    leaning = np.mean([person.spread(spread) for person in people], 0)
-    is_repeat = any(person.same_word for person in people)
-    if not is_repeat and np.abs(leaning - spread).sum() / 2 < _WORTH_MENTIONING:
-        return guess
-    return replace(guess, probabilities=dict(zip(deck.card_ids, leaning.tolist(), strict=True)))
+class RememberingTeammate(Teammate):
+    """Another teammate, at a table that has one memory for each person."""
+
+    def __init__(
+        self, teammate: Teammate, default: DefaultTeammate, memories: Sequence[Memory]
+    ) -> None:
+        self._teammate, self._default, self._memories = teammate, default, memories
+        self.reads_hand, self.helped_by = teammate.reads_hand, (*teammate.helped_by, "memory")
+
+    async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
+        guesses = await self._teammate.guess(deck, cues)
+        return [
+            guess if guess.source == CHANCE else self._leaning(deck, guess, cue.word)
+            for guess, cue in zip(guesses, cues, strict=True)
+        ]
+
+    async def lead(self, view: SeatView, rng: Random) -> Action | None:
+        return await self._teammate.lead(view, rng)
+
+    def _leaning(self, deck: Deck, guess: Guess, word: str) -> Guess:
+        usual = np.array([guess.probabilities[card] for card in deck.card_ids])
+        people = [_Person(self._default, deck, memory, word) for memory in self._memories]
+        leaning = np.mean([person.probabilities(usual) for person in people], 0)
+        is_repeat = any(person.same_word for person in people)
+        if not is_repeat and np.abs(leaning - usual).sum() / 2 < _WORTH_MENTIONING:
+            return guess
+        probabilities = dict(zip(deck.card_ids, leaning.tolist(), strict=True))
+        return replace(guess, probabilities=probabilities, remembered=True)
 
 
 class _Person:
     """What one person's past says about their card for one word."""
 
-    def __init__(self, deck: Deck, memory: Memory, word_key: str) -> None:
-        size, looked_up = len(deck.cards), [_looked_up(deck, past.word) for past in memory]
+    def __init__(self, default: DefaultTeammate, deck: Deck, memory: Memory, word: str) -> None:
+        # An own deck may have lost a card since.
+        memory = [past for past in memory[-PICKS_REMEMBERED:] if past.card in deck.card_ids]
+        size, word_key = len(deck.cards), fold(word)
         self._cards = np.array([deck.card_ids.index(past.card) for past in memory], int)
         self._held = np.array([_holding(deck, past.hand) for past in memory]).reshape(-1, size)
-        self._usual = np.array([spread for _, spread in looked_up]).reshape(-1, size)
+        usual = [_usual_probabilities(default, deck, past.word) for past in memory]
+        self._usual = np.array(usual).reshape(-1, size)
         picks_for: dict[str, list[int]] = defaultdict(list)
         other_words, repeats = [], []
-        for now, (key, _) in enumerate(looked_up):
+        for now, key in enumerate(fold(past.word) for past in memory):
             if earlier := picks_for[key]:
                 repeats.append((earlier[-_RECENT_FOR_A_WORD:], now))
             elif key != word_key:
@@ -79,18 +103,18 @@ class _Person:
         self._swaps = self._likely_swaps(other_words)
         self._loyalty = self._likely_loyalty(repeats[-_RECENT_REPEATS:]) if self.same_word else 0
 
-    def spread(self, usual: Floats) -> Floats:
+    def probabilities(self, usual: Floats) -> Floats:
         theirs = usual @ self._swaps
         loyal = self._standing_by(self.same_word, theirs)
         return np.asarray(self._loyalty * loyal + (1 - self._loyalty) * theirs)
 
-    def _standing_by(self, picks: list[int], spread: Floats) -> Floats:
+    def _standing_by(self, picks: list[int], probabilities: Floats) -> Floats:
         """Each card beat the others in its hand, and says nothing of those that were not there."""
         for past in picks:
-            beaten = spread * self._held[past]
-            spread = spread - beaten
-            spread[self._cards[past]] = beaten.sum()
-        return spread
+            beaten = probabilities * self._held[past]
+            probabilities = probabilities - beaten
+            probabilities[self._cards[past]] = beaten.sum()
+        return probabilities
 
     def _likely_loyalty(self, repeats: list[tuple[list[int], int]]) -> float:
         belief = np.log(_LOYALTY_PRIOR)
@@ -137,15 +161,12 @@ def _holding(deck: Deck, hand: Sequence[str]) -> list[float]:
 
 
 def root_of(word: str) -> str:
-    """A key that a word's singular and plural share."""
-    return min(sorted(variants(word)), key=len)
+    return fold(word)
 
 
 @lru_cache(maxsize=4096)
-def _looked_up(deck: Deck, word: str) -> tuple[str, Floats]:
-    """The word's root, and how most people split. Never waits for the encoder."""
-    lexicon = shipped_lexicon(deck.id)
-    row = lexicon.find(word)
-    spread = (lexicon.unsure if row is None else lexicon.spreads[row]).astype(np.float64)
-    doubted = (1 - _LEXICON_DOUBT) * spread / spread.sum() + _LEXICON_DOUBT / len(spread)
-    return root_of(word if row is None else lexicon.words[row]), doubted
+def _usual_probabilities(default: DefaultTeammate, deck: Deck, word: str) -> Floats:
+    """What most people pick, as far as the lexicon knows. Never waits for the encoder."""
+    known = default.known(deck, word)
+    usual = np.array([known.probabilities[card] if known else 1.0 for card in deck.card_ids])
+    return np.asarray((1 - _LEXICON_DOUBT) * usual / usual.sum() + _LEXICON_DOUBT / len(usual))

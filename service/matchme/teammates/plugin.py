@@ -10,16 +10,21 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from matchme.game.actions import Action
 from matchme.game.cards import Deck
+from matchme.game.clues import card_named_in
 from matchme.game.errors import Refusal
 from matchme.game.view import SeatView
 from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
-from matchme.teammates.interface import Cue, Guess, Teammate
+from matchme.teammates.interface import Clue, Cue, Guess, Teammate
+
+PickFunction = Callable[[str, tuple[str, ...]], Any]
+"""From a word and the cards in hand to a card, or to a score for each card."""
 
 log = logging.getLogger(__name__)
 
@@ -32,21 +37,28 @@ def load_plugin(name: str) -> Teammate:
     # An installed command does not look in the current folder. Last, so that it shadows nothing.
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
-    with _blaming(name):
+    with _blaming(f"python:{name}", module):
         found = getattr(importlib.import_module(module), attribute)
-        if inspect.isclass(found):
-            found = found()
-    if isinstance(found, Teammate):
-        return _Checked(name, found)
-    if callable(found):
-        return _Checked(name, _Function(found))
-    raise UnknownTeammate(f"python:{name} is neither a function nor a Teammate.")
+    return checked_teammate(f"python:{name}", found, module)
+
+
+def checked_teammate(name: str, code: object, module: str | None = None) -> Teammate:
+    """`code` is a `PickFunction`, a `Teammate` or its class. A fault names its line in `module`."""
+    module = module or getattr(code, "__module__", "")
+    if inspect.isclass(code):
+        with _blaming(name, module):
+            code = code()
+    if isinstance(code, Teammate):
+        return _Checked(name, module, code)
+    if callable(code):
+        return _Checked(name, module, _Function(code))
+    raise UnknownTeammate(f"{name} is neither a function nor a Teammate.")
 
 
 class _Function(Teammate):
     reads_hand = True
 
-    def __init__(self, function: Callable[[str, tuple[str, ...]], Any]) -> None:
+    def __init__(self, function: PickFunction) -> None:
         self._function = function
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
@@ -60,52 +72,59 @@ class _Function(Teammate):
 
 
 class _Checked(Teammate):
-    def __init__(self, name: str, teammate: Teammate) -> None:
-        self._name, self._teammate = name, teammate
-        self.reads_hand = teammate.reads_hand
+    def __init__(self, name: str, module: str | None, teammate: Teammate) -> None:
+        self._blaming = partial(_blaming, name, module)
+        self._teammate = teammate
+        self.reads_hand, self.helped_by = teammate.reads_hand, teammate.helped_by
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
-        with _blaming(self._name, in_play=True):
+        with self._blaming(in_play=True):
             guesses = await self._teammate.guess(deck, cues)
             if len(guesses) != len(cues):
                 raise ValueError(f"it gave {len(guesses)} guesses for {len(cues)} words")
-            return [replace(g, probabilities=_spread(deck, g.probabilities)) for g in guesses]
+            return [replace(g, probabilities=_normalized(deck, g.probabilities)) for g in guesses]
 
     async def lead(self, view: SeatView, rng: Random) -> Action | None:
-        with _blaming(self._name, in_play=True):
+        with self._blaming(in_play=True):
             return await self._teammate.lead(view, rng)
 
+    async def clues(
+        self, deck: Deck, topic: str, hand: Sequence[str], count: int
+    ) -> list[Clue] | None:
+        with self._blaming(in_play=True):
+            clues = await self._teammate.clues(deck, topic, hand, count)
+            return clues and [clue for clue in clues if not card_named_in(clue.word, deck)][:count]
+
     async def start(self) -> None:
-        with _blaming(self._name):
+        with self._blaming():
             await self._teammate.start()
 
     async def close(self) -> None:
-        with _blaming(self._name):
+        with self._blaming():
             await self._teammate.close()
 
 
-def _spread(deck: Deck, scores: object) -> dict[str, float]:
+def _normalized(deck: Deck, scores: object) -> dict[str, float]:
     """Scores for some cards as probabilities for all. No score at all is no opinion."""
     if not isinstance(scores, Mapping):
         raise TypeError(
             f"expected a card, or a dict of scores by card, not {type(scores).__name__}"
         )
-    spread = dict.fromkeys(deck.card_ids, 0.0)
+    by_card = dict.fromkeys(deck.card_ids, 0.0)
     for card, score in scores.items():
         if not 0 <= score < math.inf:
             raise ValueError(f"a score must be a number from 0 up, and {card} has {score}")
-        spread[deck.card(str(card)).id] += float(score)
-    total = sum(spread.values())
-    return {card: score / total if total else 1 / len(spread) for card, score in spread.items()}
+        by_card[deck.card(str(card)).id] += float(score)
+    total = sum(by_card.values())
+    return {card: score / total if total else 1 / len(by_card) for card, score in by_card.items()}
 
 
 @contextmanager
-def _blaming(name: str, in_play: bool = False) -> Iterator[None]:
+def _blaming(name: str, module: str | None, in_play: bool = False) -> Iterator[None]:
     """Turns a fault in the plug-in into one line that says where it arose."""
     try:
         yield
     except Exception as error:
-        module = name.partition(":")[0]
         lines = [
             line
             for frame, line in traceback.walk_tb(error.__traceback__)
@@ -113,7 +132,7 @@ def _blaming(name: str, in_play: bool = False) -> Iterator[None]:
         ]
         place = f" at line {lines[-1]}" if lines else ""
         cause = error if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-        fault = f"python:{name} failed{place}. {cause}"
+        fault = f"{name} failed{place}. {cause}"
         if in_play:
             # A visitor may read this refusal, and the cause can hold a path or a key.
             log.error("%s", fault)

@@ -1,14 +1,31 @@
+import asyncio
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from matchme.teammates.interface import Guess
-from matchme.teammates.memory import PastPick, lean
-from tests.decks import COLOR, SHAPE
+from matchme.teammates.interface import Cue, Guess, Teammate
+from matchme.teammates.memory import PastPick, RememberingTeammate
+from matchme.teammates.roster import Roster
+from tests.decks import COLOR, SHAPE, SODA
 
 ALL = COLOR.card_ids
+DEFAULT = Roster().default
+
+
+class Always(Teammate):
+    def __init__(self, answer):
+        self.answer = answer
+
+    async def guess(self, deck, cues):
+        return [self.answer] * len(cues)
+
+
+def lean(deck, answer, word, memories):
+    teammate = RememberingTeammate(Always(answer), DEFAULT, memories)
+    return asyncio.run(teammate.guess(deck, [Cue(word)]))[0]
 
 
 def guess(deck=COLOR, **shares):
@@ -26,7 +43,7 @@ PLAIN = {"banana": "yellow", "grass": "green", "snow": "white", "coal": "black",
 
 
 def test_green_for_apple_last_time_means_green_this_time():
-    leaning = lean(COLOR, APPLE, "Apples", [[GREEN_APPLE]])
+    leaning = lean(COLOR, APPLE, " ＡPPLE", [[GREEN_APPLE]])
     assert card(leaning) == "green"
     assert sum(leaning.probabilities.values()) == approx(1)
 
@@ -61,7 +78,7 @@ def test_a_favourite_outlasts_a_game_in_which_it_was_not_in_hand():
 @given(
     st.lists(st.tuples(st.sampled_from(["apple", "sea"]), st.permutations(ALL), st.integers(1, 15)))
 )
-def test_any_history_gives_a_spread(history):
+def test_any_history_gives_probabilities(history):
     memory = [PastPick(word, cards[0], tuple(cards[:size])) for word, cards, size in history]
     shares = lean(COLOR, APPLE, "apple", [memory]).probabilities.values()
     assert min(shares) >= 0 and sum(shares) == approx(1)
@@ -96,3 +113,22 @@ def test_shapes_and_unknown_words_are_remembered_too():
         card(lean(SHAPE, guess(SHAPE, circle=0.2), "Zorblat", [[past]]), SHAPE.card_ids)
         == "trapezoid"
     )
+
+
+@pytest.mark.parametrize(
+    ("before", "now"), [("ガラス", "カラス"), ("फूल", "फल"), ("papa", "papá"), ("glass", "glasses")]
+)
+def test_different_words_are_not_confused(before, now):
+    assert not lean(COLOR, APPLE, now, [[PastPick(before, "green", ALL)]]).remembered
+    assert lean(COLOR, APPLE, before, [[PastPick(before, "green", ALL)]]).remembered
+
+
+def test_an_own_deck_is_remembered_even_after_losing_a_card():
+    memory = [PastPick("picnic", card, (*SODA.card_ids, "cider")) for card in ("cider", "7up")]
+    assert card(lean(SODA, guess(SODA, tea=0.2), "picnic", [memory]), SODA.card_ids) == "7up"
+
+
+def test_random_stays_random(roster):
+    teammate = roster.bot("random", memories=[[GREEN_APPLE] * 5]).teammate
+    [answer] = asyncio.run(teammate.guess(COLOR, [Cue("apple")]))
+    assert len(set(answer.probabilities.values())) == 1 and not answer.remembered

@@ -1,0 +1,215 @@
+"""Leading a turn: the subject and the clue that are most likely to end in a match."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+from random import Random
+
+import numpy as np
+
+from matchme.game.actions import Choose, Redraw, Say
+from matchme.game.cards import Deck, Subject, Topic
+from matchme.game.clues import card_named_in
+from matchme.game.view import SeatView
+from matchme.teammates.bot.characters import Character
+from matchme.teammates.bot.moves import ClueNote, Move
+from matchme.teammates.bot.speech import meaning_of, phrasebook, spoken, topic_as_clue
+from matchme.teammates.default import DefaultTeammate
+from matchme.teammates.interface import Clue, Cue
+from matchme_embeddings.candidates import Candidates
+from matchme_embeddings.network import Floats
+
+_GOOD = 0.7
+"""A clue is good if its chance is at least this share of the best one's."""
+_NEARLY_AS_GOOD = 0.06
+"""Clues this close to the best are all said, so that games differ."""
+_FEWEST_IN_ROTATION = 4
+_MOST_CONSIDERED = 24
+_INTEREST_BONUS = 0.08
+"""What a clue gains for each standard deviation by which it suits a character's interests."""
+_NEVER_REDRAWN_ABOVE = 0.75
+_WORTH_A_REDRAW = 0.08
+_SUBJECTS_IMAGINED = 6
+
+
+@dataclass(frozen=True)
+class _Position:
+    """What a clue has to reckon with."""
+
+    deck: Deck
+    hand: Sequence[str]
+    still_held: Floats | float = 1.0
+    """The chance that another player has not spent each card on an earlier word."""
+    said: frozenset[str] = frozenset()
+    """The keys of every form of this game's earlier words."""
+
+    def ranked(self, candidates: Candidates) -> Iterator[Clue]:
+        """Best first. A clue's confidence is the chance that another player matches our card."""
+        held = candidates.probabilities * np.isin(self.deck.card_ids, self.hand)
+        cards = (held + 1e-9 * np.isin(self.deck.card_ids, self.hand)).argmax(1)
+        # When people's first choice is not in hand, only some of them come over to our card.
+        chances = (held * self.still_held)[np.arange(len(held)), cards]
+        chances = chances / np.sqrt(held.sum(1) + 1e-9) * candidates.familiarity
+        for index in np.argsort(-chances, kind="stable"):
+            card = self.deck.card_ids[cards[index]]
+            yield Clue(candidates.words[index], card, round(float(chances[index]), 3))
+
+    def sayable(self, candidates: Candidates | None, topic: str) -> Iterator[Clue]:
+        language = self.deck.language
+        taken = {*self.said, language.key(topic)}
+        for clue in self.ranked(candidates) if candidates else ():
+            if taken.isdisjoint(language.forms(clue.word)) and not card_named_in(
+                clue.word, self.deck
+            ):
+                taken.add(language.key(clue.word))
+                yield clue
+
+
+class Leader:
+    def __init__(self, default: DefaultTeammate) -> None:
+        self._default = default
+
+    async def clues(self, deck: Deck, topic: str, hand: Sequence[str], count: int) -> list[Clue]:
+        """The best legal examples of a topic, outside any game."""
+        printed = (t for cards in deck.subjects.values() for card in cards for t in card.topics)
+        key = deck.language.key(topic)
+        special = (t for t in printed if t.special and deck.language.key(t.text) == key)
+        candidates = await self._examples(deck, next(special, Topic(topic)))
+        best = islice(_Position(deck, hand).sayable(candidates, topic), count)
+        return [replace(clue, word=spoken(clue.word, deck)) for clue in best]
+
+    async def has_example(self, view: SeatView) -> bool:
+        """Whether `lead` has something better to say than the topic itself."""
+        subject = view.table.subject
+        if subject is None:
+            return True
+        position = await self._position(view)
+        return bool(await self._good_clues(view, position, subject.topic(view.table.level)))
+
+    async def lead(self, view: SeatView, rng: Random, character: Character | None = None) -> Move:
+        position = await self._position(view)
+        if view.table.subject is None:
+            return await self._choose(view, position, rng, character)
+        subject, turn = view.table.subject, view.table.turn
+        topic = subject.topic(view.table.level)
+        clues = await self._good_clues(view, position, topic)
+        note: ClueNote | None = None if clues else "no_example"
+        if await self._should_redraw(view, position, [subject], clues, rng):
+            return Move(Redraw(turn), clue_note=note)
+        if not clues:
+            return Move(Say(turn, topic_as_clue(topic.text, view.deck)), clue_note=note)
+        return Move(Say(turn, (await self._favourite(view, clues, rng, character)).word))
+
+    async def _choose(
+        self, view: SeatView, position: _Position, rng: Random, character: Character | None
+    ) -> Move:
+        held, level = view.mine.choices, view.table.level
+        # A table that brings its own topics wants to play them.
+        subjects = [subject for subject in held if subject.own] or list(held)
+        index_of: dict[Clue, int] = {}
+        for subject in subjects:
+            for clue in (await self._good_clues(view, position, subject.topic(level)))[:1]:
+                index_of[clue] = held.index(subject)
+        clues = sorted(index_of, key=lambda clue: -clue.confidence)
+        if await self._should_redraw(view, position, subjects, clues, rng):
+            return Move(Redraw(view.table.turn))
+        if not clues:
+            return Move(Choose(view.table.turn, 0))
+        close = [c for c in clues if c.confidence >= clues[0].confidence - _NEARLY_AS_GOOD]
+        good = [c for c in clues if c.confidence >= _GOOD * clues[0].confidence]
+        choices = close if _unheard(view, close[:1], or_oldest=False) else good
+        favourite = await self._favourite(view, choices, rng, character)
+        return Move(Choose(view.table.turn, index_of[favourite]))
+
+    async def _position(self, view: SeatView) -> _Position:
+        deck = view.deck
+        earlier = [meaning_of(s.word, s.topic, s.special, deck) for s in view.table.said]
+        spent = (await self._as_candidates(deck, earlier)).probabilities
+        said = frozenset(key for word, _ in earlier for key in deck.language.forms(word))
+        return _Position(deck, view.mine.hand, (1 - spent).prod(0), said)
+
+    async def _good_clues(self, view: SeatView, position: _Position, topic: Topic) -> list[Clue]:
+        """The good words that this topic allows, best first."""
+        table, deck = view.table, view.deck
+        if topic.special == "player":
+            meanings = [meaning_of(name, None, "player", deck) for name in table.names]
+            names = replace(await self._as_candidates(deck, meanings), words=table.names)
+            clues = position.ranked(names)
+        elif table.clue_mode == "select" and not topic.special:
+            clues = position.ranked(await self._as_candidates(deck, [(topic.text, None)]))
+        else:
+            clues = position.sayable(await self._examples(deck, topic), topic.text)
+        if (best := next(clues, None)) is None:
+            return []
+        good = takewhile(lambda clue: clue.confidence >= _GOOD * best.confidence, clues)
+        return [best, *islice(good, _MOST_CONSIDERED + len(view.heard))]
+
+    async def _examples(self, deck: Deck, topic: Topic) -> Candidates | None:
+        book, key = phrasebook(deck.language.id), deck.language.key
+        if topic.special == "symbol":
+            return await self._as_candidates(deck, [(sign, topic.text) for sign in book.symbols])
+        if key(topic.text) in map(key, book.open_topics):
+            return self._default.vocabulary(deck)
+        return await self._default.candidates(deck, topic.text)
+
+    async def _should_redraw(
+        self,
+        view: SeatView,
+        position: _Position,
+        held: Sequence[Subject],
+        clues: Sequence[Clue],
+        rng: Random,
+    ) -> bool:
+        if Redraw(view.table.turn) not in view.mine.legal_actions:
+            return False
+        if held[0].own:
+            # An own topic is kept even as its own clue, unless the bots can make nothing of it.
+            cue = Cue(held[0].topic(view.table.level).text, timeout=0)
+            return not clues and (await self._default.guess(view.deck, [cue]))[0].source == "unsure"
+        if not clues or clues[0].confidence > _NEVER_REDRAWN_ABOVE:
+            return not clues
+        # What a redraw usually brings, going by the printed cards, since the pile is secret.
+        sides = [view.deck.subject_cards(view.table.clue_mode, side) for side in view.deck.subjects]
+        printed = next((subjects for subjects in sides if held[0] in subjects), sides[0])
+        chances = []
+        for subject in rng.choices(printed, k=_SUBJECTS_IMAGINED):
+            imagined = await self._good_clues(view, position, subject.topic(view.table.level))
+            chances.append(imagined[0].confidence if imagined else 0.0)
+        usual = float(np.reshape(chances, (-1, len(held))).max(1).mean())
+        return clues[0].confidence < usual - _WORTH_A_REDRAW
+
+    async def _favourite(
+        self, view: SeatView, good: Sequence[Clue], rng: Random, character: Character | None
+    ) -> Clue:
+        clues = _unheard(view, good)[:_MOST_CONSIDERED]
+        scores = np.array([clue.confidence for clue in clues])
+        fewest = _FEWEST_IN_ROTATION if view.table.subject and view.table.special != "player" else 1
+        if character and len(clues) > 1:
+            words = [clue.word for clue in clues]
+            affinities = [
+                await self._default.affinity(view.deck, words, interest)
+                for interest in character.interests
+            ]
+            affinity = np.max(affinities, 0)
+            scores += _INTEREST_BONUS * (affinity - affinity.mean()) / (affinity.std() + 1e-6)
+        order = np.argsort(-scores, kind="stable")
+        close = int((scores >= scores.max() - _NEARLY_AS_GOOD).sum())
+        return clues[rng.choice(order[: max(close, fewest)].tolist())]
+
+    async def _as_candidates(
+        self, deck: Deck, words: Sequence[tuple[str, str | None]]
+    ) -> Candidates:
+        """Each word comes with its topic. Never waits for the encoder."""
+        guesses = await self._default.guess(deck, [Cue(*word, timeout=0) for word in words])
+        rows = [[guess.probabilities[card] for card in deck.card_ids] for guess in guesses]
+        probabilities = np.array(rows, np.float32).reshape(len(words), len(deck.cards))
+        return Candidates([word for word, _ in words], probabilities, 1.0)
+
+
+def _unheard(view: SeatView, clues: Sequence[Clue], or_oldest: bool = True) -> list[Clue]:
+    """The clues that earlier games did not have, or else the one heard longest ago."""
+    key = view.deck.language.key
+    last_heard = {key(word): when for when, word in enumerate(view.heard)}
+    when = [last_heard.get(key(spoken(clue.word, view.deck)), -1) for clue in clues]
+    wanted = min(when) if or_oldest else -1
+    return [clue for clue, heard in zip(clues, when, strict=True) if heard == wanted]
