@@ -98,13 +98,15 @@ async def test_a_pick_comes_from_what_is_left_and_has_its_reason(roster):
     assert [word.lower() for word in move.reason.leaned_on] == ["banana"]
 
 
-async def test_human_like_bots_draw_from_the_spread(roster):
+async def test_human_like_bots_draw_as_people_would(roster):
     game = lead(new_game(hand_size=15), "Tulip")
-    steady = Counter(await first_moves(roster.bot("default"), game, times=300))
-    drawn = Counter(await first_moves(roster.bot("default", human_like=True), game, times=300))
+    steady = Counter(await first_moves(roster.bot("default"), game, 1, times=300))
+    drawn = Counter(await first_moves(roster.bot("default", human_like=True), game, 1, times=300))
     [guess] = await roster.default.guess(COLOR, [Cue("Tulip", "Flower")])
     [usual] = steady
-    assert drawn[usual] / 300 == pytest.approx(guess.probabilities[usual.card], abs=0.08)
+    played = guess.within([action.card for action in drawn])
+    assert len(drawn) > 1
+    assert drawn[usual] / 300 == pytest.approx(played[usual.card], abs=0.08)
 
 
 @pytest.mark.parametrize(

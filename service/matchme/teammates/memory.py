@@ -62,14 +62,15 @@ class RememberingTeammate(Teammate):
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
         guesses = await self._teammate.guess(deck, cues)
         return [
-            guess if guess.source == CHANCE else self._leaning(deck, guess, cue.word)
-            for guess, cue in zip(guesses, cues, strict=True)
+            self._leaning(deck, guess, cue.word) for guess, cue in zip(guesses, cues, strict=True)
         ]
 
     async def lead(self, view: SeatView, rng: Random) -> Action | None:
         return await self._teammate.lead(view, rng)
 
     def _leaning(self, deck: Deck, guess: Guess, word: str) -> Guess:
+        if guess.source == CHANCE or not any(self._memories):
+            return guess
         usual = np.array([guess.probabilities[card] for card in deck.card_ids])
         people = [_Person(self._default, deck, memory, word) for memory in self._memories]
         leaning = np.mean([person.probabilities(usual) for person in people], 0)
