@@ -35,6 +35,8 @@ class Language:
     irregular: Mapping[str, str] = field(default_factory=dict)
     own_genre: str = "Our own"
     """The genre printed on subject cards that a table brings."""
+    you: tuple[str, ...] = ()
+    """What a page calls its own player, first the usual word. A friend may not be named so."""
 
     def key(self, text: str) -> str:
         """For looking a word up: equal for "The Lion King" and "lion-king!". Accents stay."""
