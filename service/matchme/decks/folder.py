@@ -43,7 +43,8 @@ class _Face(_Table):
 
 class _DeckFile(_Table):
     id: str = Field("", pattern="^[a-z0-9_-]{0,32}$")
-    noun: str = "card"
+    noun: str = ""
+    plural: str = ""
     levels: int | None = Field(None, ge=1, le=9)
     clue_mode: ClueMode = "think"
     cards: list[_Face] = Field(min_length=TURNS, max_length=MAX_CARDS)
@@ -58,6 +59,7 @@ class _Wording(_Table):
 
 class _CardsFile(_Table):
     noun: str = ""
+    plural: str = ""
     allowed: str = ""
     cards: dict[str, _Wording] = {}
 
@@ -72,7 +74,9 @@ def read_deck(folder: Path, language: Language) -> Deck:
     wording = _read_toml(wording_path, _CardsFile) if wording_path.exists() else _CardsFile()
     try:
         cards = [_card(folder, face, wording, language) for face in described.cards]
-        noun = clean_text(wording.noun or described.noun, "noun")
+        named = wording if wording.noun else described
+        noun = clean_text(named.noun or language.card_noun, "noun")
+        plural = clean_text(named.plural or noun + "".join(language.plural_endings[:1]), "plural")
         allowed = _pattern(wording.allowed)
     except (InvalidText, re.error) as error:
         raise InvalidDeck(f"{folder}: {error}") from None
@@ -104,6 +108,7 @@ def read_deck(folder: Path, language: Language) -> Deck:
         subjects=subjects,
         select_subjects=_read_subjects(select) if select.exists() else (),
         allowed=allowed,
+        plural=plural,
     )
 
 

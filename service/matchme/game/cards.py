@@ -70,6 +70,8 @@ class Deck:
     """Played in `select` mode in place of subject cards whose topics would be poor words."""
     allowed: str = ""
     """A pattern for words that only happen to hold a card's name."""
+    plural: str = ""
+    """Of `noun`."""
 
     @cached_property
     def card_ids(self) -> tuple[str, ...]:

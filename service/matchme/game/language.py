@@ -35,6 +35,8 @@ class Language:
     irregular: Mapping[str, str] = field(default_factory=dict)
     own_genre: str = "Our own"
     """The genre printed on subject cards that a table brings."""
+    card_noun: str = "card"
+    """For a deck that does not say what its cards show."""
     you: tuple[str, ...] = ()
     """What a page calls its own player, first the usual word. A friend may not be named so."""
 
