@@ -55,6 +55,15 @@ def running_server(db_url, *args, env=None, port=None):
                 process.kill()
 
 
+def eventually(condition, timeout=60):
+    """The condition's first true value. Fails instead of waiting for ever."""
+    give_up = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "It never happened."
+        time.sleep(0.05)
+    return value
+
+
 def _announced_url(process, log):
     give_up = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < give_up:

@@ -12,7 +12,7 @@ from matchme.api.server.limits import Capacity, Rate, client_of
 from matchme.tables.service import open_tables
 from matchme.teammates.roster import Roster
 from tests.api.clients import Client, ok, refusal
-from tests.servers import running_server
+from tests.servers import eventually, running_server
 from tests.tables.playing import PLAIN
 
 
@@ -25,7 +25,9 @@ def client_of_server(url, **settings):
 
 def test_a_large_body_is_refused_before_it_is_read(client, server):
     with socket.create_connection(("127.0.0.1", server.port), 10) as raw:
-        raw.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9999999999\r\n\r\n")
+        raw.sendall(
+            b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n"
+        )
         assert raw.recv(100).startswith(b"HTTP/1.1 413")
     chunks = (b" " * 2**16 for _ in range(17))
     assert refusal(client.post("/v1/games", content=chunks)) == (413, "body_too_large")
@@ -64,13 +66,17 @@ def test_streams_words_games_and_origins_are_bounded(sqlite_url):
         assert refusal(client.post("/v1/games", json={})) == (503, "too_many_games")
 
         with ExitStack() as streams:
-            for _ in range(2):
-                streams.enter_context(host.events())
-            assert refusal(host.request("GET", "/events")) == (429, "too_many_streams")
+            # httpx closes a stream whose reader is collected, so the readers are kept.
+            readers = [streams.enter_context(host.events()) for _ in range(2)]
+            assert [next(views)["phase"] for views in readers] == ["lobby"] * 2
+            # A stream that was wrongly let in would never end, so its status is read first.
+            with client.stream("GET", f"/v1/games/{host.game_id}/events") as third:
+                assert third.status_code == 429
+                third.read()
+            assert refusal(third) == (429, "too_many_streams")
             assert refusal(host.request("GET", "?after=9")) == (429, "too_many_streams")
             assert host.view()["phase"] == "lobby"
-        while "matchme_open_streams 0" not in client.get("/metrics").text:
-            time.sleep(0.05)
+        eventually(lambda: "matchme_open_streams 0" in client.get("/metrics").text)
         with host.events() as views:
             assert next(views)["phase"] == "lobby"
 
@@ -95,7 +101,7 @@ def test_no_other_origin_is_allowed_by_default(client):
 def test_a_rate_refills(monkeypatch):
     now = 0
     monkeypatch.setattr(time, "monotonic", lambda: now)
-    rate = Rate(per_second=2, burst_seconds=2, sentence="Wait.")
+    rate = Rate(per_second=2, burst_seconds=2, counted="requests")
     for allowed in (4, 2):
         for _ in range(allowed):
             rate.spend("ann")

@@ -117,5 +117,6 @@ def test_unknown_routes_and_methods(client):
 
 
 def test_a_host_name_too_long_for_a_qr_code(client):
-    answer = client.get(f"/v1/games/{client.create().game_id}/invite", headers={"Host": "a" * 9000})
-    assert refusal(answer) == (422, "invalid_request")
+    host = "a" * 9000 + ".localhost"
+    answer = client.get(f"/v1/games/{client.create().game_id}/invite", headers={"Host": host})
+    assert refusal(answer) == (421, "unknown_host")

@@ -1,15 +1,11 @@
 import subprocess
-import time
-from types import SimpleNamespace
 
-import psutil
 import pytest
-from starlette.datastructures import URL
 
-from matchme.api.routes.invites import invite
-from matchme.api.server.settings import BadSettings, Settings, read_settings, teammates_by_name
+from matchme.api.server.settings import BadSettings, read_settings, teammates_by_name
+from matchme.game.errors import Invalid
 from tests.api.clients import Client, ok
-from tests.servers import MATCHME, environment, running_server
+from tests.servers import MATCHME, environment, eventually, running_server
 
 
 def complaint(*args):
@@ -27,7 +23,7 @@ def test_what_stops_the_server_is_said_in_one_line(sqlite_url):
     assert "no teammate" in complaint("--db", sqlite_url, "--port", "0", "--teammate", "oracle")
 
 
-def test_open_and_named_teammates_and_an_encoder_that_cannot_be_had(sqlite_url, tmp_path):
+def test_open_and_named_teammates_and_an_encoder_that_cannot_be_loaded(sqlite_url, tmp_path):
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
     browser.chmod(0o755)
@@ -37,12 +33,11 @@ def test_open_and_named_teammates_and_an_encoder_that_cannot_be_had(sqlite_url, 
     with running_server(sqlite_url, *args, env=env) as server, Client(server) as client:
         assert ok(client.get("/v1/teammates"))["teammates"][2:] == ["dice", "twin"]
         assert client.create(teammate="dice").play()["seats"][1]["teammate"] == "dice"
-        while (ready := client.get("/readyz")).status_code == 503:
-            assert ready.json()["encoder"] == "loading"
-            time.sleep(0.2)
+        eventually(lambda: ok(client.get("/v1/encoder"))["encoder"] != "loading")
+        ready = client.get("/readyz")
         assert ok(ready)["encoder"] == "failed" and str(tmp_path) not in ready.text
         assert client.create().play()["result"]
-        assert "could not be had" in server.log.read_text()
+        assert "encoder could not be" in server.log.read_text()
         assert opened.read_text() == f"{server.url}/\n"
 
 
@@ -66,28 +61,15 @@ def test_a_bad_setting_is_named(monkeypatch, name, value):
 def test_a_path_is_never_a_teammates_name():
     named = teammates_by_name(["llm:a=b", "club=fitted:/srv/club.json"])
     assert (named["llm:a=b"], named["club"]) == ("llm:a=b", "fitted:/srv/club.json")
-    for entries in (["fitted:club.json"], ["similarity:/srv/m"], ["a=random", "a=default"]):
-        with pytest.raises(BadSettings):
-            teammates_by_name(entries)
+    for unnamed in ("fitted:a.json", "similarity:/srv/m", r"similarity:C:\m", "llm:m?prompts=/p"):
+        with pytest.raises(BadSettings, match="NAME="):
+            teammates_by_name([unnamed])
+    with pytest.raises(Invalid, match="Two teammates"):
+        teammates_by_name(["a=random", "a=default"])
 
 
-@pytest.mark.parametrize(
-    ("settings", "asked_at", "base"),
-    [
-        ({"host": "0.0.0.0"}, "http://localhost:8000/", "http://192.168.1.20:8000"),
-        ({"host": "0.0.0.0"}, "http://den.local:8000/", "http://den.local:8000"),
-        ({"public_url": "https://a.example/"}, "http://127.0.0.1/", "https://a.example"),
-    ],
-)
-def test_friends_are_invited_to_an_address_they_can_reach(monkeypatch, settings, asked_at, base):
-    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.20"}
-    entries = {name: [SimpleNamespace(family=2, address=a)] for name, a in addresses.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(
-        psutil, "net_if_stats", lambda: dict.fromkeys(entries, SimpleNamespace(isup=True))
-    )
-    invitation = invite("abc", URL(asked_at), Settings(**settings))
-    assert (invitation.url, invitation.local_only) == (f"{base}/?game=abc", False)
+def test_a_teammate_keeps_its_options_behind_its_name():
+    assert teammates_by_name(["short=llm:m?method=card"]) == {"short": "llm:m?method=card"}
 
 
 def test_an_empty_host_does_not_open_the_server_to_the_network():

@@ -1,23 +1,30 @@
 """What every route works with."""
 
+import asyncio
+from collections.abc import Coroutine
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from fastapi import Request
+from starlette.requests import ClientDisconnect
 
 from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
 from matchme.api.server.limits import Capacity, Pace, Rate
 from matchme.api.server.settings import Settings
+from matchme.decks import Catalog
 from matchme.tables.errors import BadToken
 from matchme.tables.service import Tables
 
 _GAMES_BURST_SECONDS = 500
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
     settings: Settings
     tables: Tables
+    catalog: Catalog
     new_games: Rate
     streams: Capacity
     words: Capacity
@@ -29,7 +36,8 @@ class Context:
         return cls(
             settings,
             tables,
-            Rate(s.games_per_second, _GAMES_BURST_SECONDS, "Too many new games. Wait a moment."),
+            Catalog(settings.decks),
+            Rate(s.games_per_second, _GAMES_BURST_SECONDS, "games"),
             Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
             Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),
             Pace(),
@@ -57,3 +65,21 @@ def token_of(request: Request) -> str:
     if token is None:
         raise MissingToken("This needs a seat's token, sent as Authorization: Bearer TOKEN.")
     return token
+
+
+async def while_connected(request: Request, work: Coroutine[Any, Any, T]) -> T:
+    """The work's result. If the client hangs up first, the work is cancelled."""
+    working, hang_up = asyncio.create_task(work), asyncio.create_task(_hang_up(request))
+    try:
+        await asyncio.wait([working, hang_up], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        working.cancel()
+        hang_up.cancel()
+
+
+async def _hang_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -1,5 +1,6 @@
 """Every refusal as RFC 9457 problem JSON, with a stable code and a sentence."""
 
+import json
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -8,8 +9,10 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from matchme.game.errors import Conflict, Invalid, Refusal
+from matchme.api.routes.site import way_on
+from matchme.game.errors import Conflict, Invalid, Param, Refusal
 from matchme.tables.errors import BadToken, NotAllowed, Unavailable, UnknownGame
 from matchme.teammates.errors import TeammateUnavailable
 
@@ -32,6 +35,10 @@ class BodyTooSlow(Refusal):
     code = "body_too_slow"
 
 
+class UnknownHost(Refusal):
+    code = "unknown_host"
+
+
 class RateLimited(Refusal):
     code = "rate_limited"
 
@@ -51,6 +58,7 @@ _STATUS: dict[type, int] = {
     BodyTooSlow: 408,
     Conflict: 409,
     BodyTooLarge: 413,
+    UnknownHost: 421,
     Invalid: 422,
     RateLimited: 429,
     Unavailable: 503,
@@ -63,6 +71,8 @@ _HEADERS = {
     503: {"Retry-After": "1"},
 }
 _CODES = {400: "invalid_request", 404: "not_found", 405: "method_not_allowed"}
+_CLIENT_HUNG_UP = 499
+"""Only the metrics see this status, which is the one that nginx logs."""
 
 
 class Problem(BaseModel):
@@ -74,34 +84,53 @@ class Problem(BaseModel):
         description="A sentence for the player.",
         examples=["You have already played a card in turn 2."],
     )
+    params: dict[str, Param] = Field(
+        description="What the sentence is made of, for wording it in another language. "
+        "Where one code has several sentences, `reason` says which.",
+        examples=[{"turn": 2}],
+    )
 
 
 def problem(
-    status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
+    status: int,
+    code: str,
+    detail: str,
+    params: dict[str, Param] | None = None,
+    headers: Mapping[str, str] | None = None,
 ) -> Response:
-    # A sentence may quote the request, and a lone surrogate has no UTF-8.
-    detail = detail.encode(errors="replace").decode()
-    title = HTTPStatus(status).phrase
-    body = Problem(type="about:blank", title=title, status=status, code=code, detail=detail)
-    return Response(body.model_dump_json(), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+    body = Problem.model_construct(
+        type="about:blank",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=code,
+        detail=detail,
+        params=params or {},
+    )
+    # A refusal may quote the request, and a lone surrogate has no UTF-8.
+    content = json.dumps(dict(body), ensure_ascii=False).encode(errors="replace")
+    return Response(content, status, headers or _HEADERS.get(status), MEDIA_TYPE)
 
 
 def refused(refusal: Refusal) -> Response:
     status = next(_STATUS[kind] for kind in type(refusal).__mro__ if kind in _STATUS)
-    return problem(status, refusal.code, str(refusal))
+    return problem(status, refusal.code, str(refusal), refusal.params)
 
 
 def invalid_request(errors: Sequence[Mapping[str, Any]]) -> InvalidRequest:
     """The first of pydantic's complaints, as a sentence."""
     error = errors[0]
     if error["type"] == "json_invalid":
-        return InvalidRequest("The body is not valid JSON.")
+        return InvalidRequest("The body is not valid JSON.", reason="not_json")
     if error["type"].startswith("union_tag"):
-        return InvalidRequest("An action needs a type: redraw, choose, say or play.")
+        return InvalidRequest(
+            "An action needs a type: redraw, choose, say or play.", reason="action_type"
+        )
     if error["loc"] == ("body",) and isinstance(error.get("input"), bytes):
-        return InvalidRequest("Send the body as JSON, with Content-Type: application/json.")
-    where = ".".join(map(str, error["loc"])).removeprefix("body.") or "body"
-    return InvalidRequest(f"{where[:80]}: {error['msg'][:200]}.")
+        return InvalidRequest(
+            "Send the body as JSON, with Content-Type: application/json.", reason="content_type"
+        )
+    field = ".".join(map(str, error["loc"])).removeprefix("body.")[:80] or "body"
+    return InvalidRequest(f"{field}: {error['msg'][:200]}.", reason="field", field=field)
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -114,9 +143,16 @@ def answer_with_problems(app: FastAPI) -> None:
         return refused(invalid_request(error.errors()))
 
     @app.exception_handler(HTTPException)
-    async def on_http_error(_: Request, error: HTTPException) -> Response:
+    async def on_http_error(request: Request, error: HTTPException) -> Response:
+        if error.status_code == HTTPStatus.NOT_FOUND and (page := way_on(request)):
+            return page
         code = _CODES.get(error.status_code, "http_error")
-        return problem(error.status_code, code, f"{error.detail.rstrip('.')}.", error.headers)
+        sentence = f"{error.detail.rstrip('.')}."
+        return problem(error.status_code, code, sentence, headers=error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def on_hang_up(_: Request, __: ClientDisconnect) -> Response:
+        return Response(status_code=_CLIENT_HUNG_UP)
 
     @app.exception_handler(Exception)
     async def on_fault(_: Request, __: Exception) -> Response:

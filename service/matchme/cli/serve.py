@@ -18,6 +18,10 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME=SPEC", help="Offer one more teammate. Can be repeated."),
     ] = None,
+    deck: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FOLDER", help="Offer a deck of your own. Can be repeated."),
+    ] = None,
     open_browser: Annotated[
         bool, typer.Option("--open", help="Open the game in your browser.")
     ] = False,
@@ -35,6 +39,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
 
     with friendly_errors():
-        run_server(
-            read_settings(host=host, port=port, db=db, teammates=teammate or None), on_serving
+        settings = read_settings(
+            host=host, port=port, db=db, teammates=teammate or None, decks=deck or None
         )
+        run_server(settings, on_serving)

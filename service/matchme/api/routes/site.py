@@ -1,11 +1,29 @@
-"""The browser game's files: the page at `/`, and what it loads under `/web/`."""
+"""The pages, the files that they load under `/web/`, and the page for a wrong address."""
 
+import json
 import mimetypes
+from contextlib import suppress
+from html import escape
+from importlib.resources import files
+from string import Template
+from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, Response
-from starlette.middleware.gzip import GZipMiddleware
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
+
+from matchme.game.errors import UnknownLanguage
+from matchme.languages import DEFAULT_LANGUAGE, FOLDER, language_named
+
+_PATHS = {
+    "/": "web/index.html",
+    "/companion": "web/companion/index.html",
+    "/survey/{survey_id}": "web/survey/index.html",
+    "/web/languages/{language}/{name}.json": "languages/{language}/{name}.json",
+    "/web/{path:path}": "web/{path}",
+}
+"""The file in the package that each path stands for."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -29,8 +47,12 @@ mimetypes.add_type("font/woff2", ".woff2")
 
 
 class _PageFiles(StaticFiles):
+    def __init__(self, pattern: str) -> None:
+        folder, _, self._pattern = pattern.partition("/")
+        super().__init__(packages=[("matchme", folder)])
+
     def get_path(self, scope: Scope) -> str:
-        return str(scope["path_params"].get("path", "index.html"))
+        return self._pattern.format_map(scope["path_params"])
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
@@ -39,6 +61,39 @@ class _PageFiles(StaticFiles):
 
 
 router = APIRouter()
-_files = GZipMiddleware(_PageFiles(packages=[("matchme", "web")]))
-for _path in ("/", "/web/{path:path}"):
+for _path, _pattern in _PATHS.items():
+    _files = _PageFiles(_pattern)
     router.add_route(_path, _files, methods=["GET", "HEAD"], include_in_schema=False)  # type: ignore[arg-type]
+
+
+def way_on(request: Request) -> Response | None:
+    """What a browser gets for a path that does not exist. Programs get None."""
+    if request.method not in ("GET", "HEAD"):
+        return None
+    path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
+    if path.endswith("/") and not path.startswith("/v1/"):
+        # Exactly one slash in front, since two would name another site.
+        return RedirectResponse(f"/{quote(path.strip('/'))}{query and '?'}{query}", 308)
+    if "text/html" not in request.headers.get("accept", ""):
+        return None
+    language = _preferred_language(request.headers.get("accept-language", ""))
+    words = json.loads((FOLDER / language / "not-found.json").read_text("utf-8"))
+    game = request.query_params.get("game")
+    page = Template(files("matchme").joinpath("web/not-found.html").read_text("utf-8")).substitute(
+        language=language,
+        title=escape(words["title"]),
+        advice=escape(words["advice"]),
+        way_on=escape(words["to_game" if game else "to_start"]),
+        address=f"/?{urlencode({'game': game})}" if game else "/",
+    )
+    return HTMLResponse(page, 404, _HEADERS)
+
+
+def _preferred_language(accepted: str) -> str:
+    """Browsers list their languages best first."""
+    for entry in accepted.split(",")[:20]:
+        with suppress(UnknownLanguage):
+            language = language_named(entry.partition(";")[0]).id
+            if (FOLDER / language / "not-found.json").exists():
+                return language
+    return DEFAULT_LANGUAGE

@@ -1,11 +1,14 @@
-"""The routes for operators and their monitors."""
+"""How the server is doing: for operators, their monitors, and pages that show a download."""
+
+from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Gauge, generate_latest
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
 
 from matchme.api.context import context_of
-from matchme.api.routes.models import Health, Readiness
 
 router = APIRouter(tags=["status"])
 
@@ -13,13 +16,29 @@ _streams = Gauge("matchme_open_streams", "Event streams and waiting GETs.")
 _words = Gauge("matchme_words_waiting", "Words of suggestion requests under way.")
 _encoder = Gauge("matchme_encoder_ready", "1 once the encoder has loaded.")
 
+_ADDED_BY_PROXIES = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
+
 # The cause of a failure can name the server's files, so it goes to the log alone.
-_ENCODER_NEWS = {
+_ENCODER_SENTENCES = {
     "loading": "The encoder is loading. Until then, bots play from their lexicon.",
     "ready": "The encoder is ready.",
-    "failed": "The encoder could not be had, so bots are less sure of words outside their lexicon.",
+    "failed": "The encoder could not be loaded, so bots are unsure of words outside their lexicon.",
     "off": "The encoder is switched off, so bots play from their lexicon alone.",
 }
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class EncoderState(BaseModel):
+    encoder: Literal["loading", "ready", "failed", "off"]
+    downloaded: int | None = Field(description="Per cent, while it downloads.", examples=[None])
+    detail: str = Field(examples=["The encoder is ready."])
+
+
+class Readiness(EncoderState):
+    database: Literal["ok", "failing"]
 
 
 @router.get("/healthz")
@@ -28,19 +47,30 @@ async def check_health() -> Health:
     return Health(status="ok")
 
 
-@router.get("/readyz", responses={503: {"model": Readiness, "description": "Still loading."}})
-async def check_readiness(request: Request, response: Response) -> Readiness:
-    """200 once the encoder has loaded or has failed to, saying which."""
+@router.get("/v1/encoder")
+async def get_encoder_state(request: Request) -> EncoderState:
+    """Whether bots can read words outside their lexicon yet, and how far the download is."""
     encoder = context_of(request).tables.roster.encoder
     state = "loading" if encoder.state == "idle" else encoder.state
-    if state == "loading":
+    return EncoderState(
+        encoder=state, downloaded=encoder.downloaded, detail=_ENCODER_SENTENCES[state]
+    )
+
+
+@router.get("/readyz", responses={503: {"model": Readiness, "description": "Not ready."}})
+async def check_readiness(request: Request, response: Response) -> Readiness:
+    """200 once the encoder has loaded or has failed to, saying which, while the database works."""
+    readiness = Readiness(**dict(await get_encoder_state(request)), database="ok")
+    if readiness.encoder == "loading" or readiness.database == "failing":
         response.status_code = 503
-    return Readiness(encoder=state, detail=_ENCODER_NEWS[state])
+    return readiness
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
 async def get_metrics(request: Request) -> Response:
-    """Counters and timings for Prometheus."""
+    """Counters and timings for Prometheus. A request that a proxy forwarded gets 404."""
+    if any(name.startswith(_ADDED_BY_PROXIES) for name in request.headers):
+        raise HTTPException(404, "Metrics are not served through a proxy.")
     context = context_of(request)
     _streams.set(context.streams.in_use)
     _words.set(context.words.in_use)

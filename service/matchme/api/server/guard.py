@@ -6,20 +6,25 @@ import time
 from functools import cache
 
 from prometheus_client import Histogram
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from matchme.api.problems import BodyTooLarge, BodyTooSlow, refused
+from matchme.api.problems import BodyTooLarge, BodyTooSlow, InvalidRequest, refused
 from matchme.api.routes.streams import HANDED_OVER, ViewStream
+from matchme.api.server.hosts import OwnHosts
 from matchme.api.server.limits import Rate, client_of
 from matchme.api.server.settings import Settings
 from matchme.game.errors import Refusal
+from matchme_prompts.clients import current_client
 
 _BURST_SECONDS = 20
 _BODY_SECONDS = 20
 _BYTES_PER_REQUEST_CHARGED = 4096
 _PROBES = ("/healthz", "/readyz")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
+_PRIVATE_PATHS = ("/v1/games", "/v1/surveys")
+"""Their answers are for one person, and are neither cached nor compressed."""
 _PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
 _seconds = Histogram(
@@ -36,10 +41,10 @@ log = logging.getLogger(__name__)
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
+        self._compressing_app = GZipMiddleware(app, compresslevel=6)
         self._max_body = settings.max_body_bytes
-        self._requests = Rate(
-            settings.requests_per_second, _BURST_SECONDS, "Too many requests. Wait a moment."
-        )
+        self._requests = Rate(settings.requests_per_second, _BURST_SECONDS, "requests")
+        self._hosts = OwnHosts(settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # FastAPI leaves kilobytes in its scope, which uvicorn would keep as long as the connection.
@@ -52,18 +57,25 @@ class Guard:
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> ViewStream | None:
         began, client = time.perf_counter(), client_of(scope)
+        headers = dict(scope["headers"])
+        is_private = scope["path"].startswith(_PRIVATE_PATHS)
+        current_client.set(client)
 
         async def send_and_note(message: Message) -> None:
             if message["type"] == "http.response.start":
                 _note(scope, message["status"], time.perf_counter() - began)
-                if scope["path"].startswith("/v1/games"):
+                if is_private:
                     message["headers"] = [*message["headers"], *_PRIVATE]
             await send(message)
 
         try:
+            self._hosts.check(headers.get(b"host", b""))
             if scope["path"] not in _PROBES:
                 self._requests.spend(client)
-            body = await self._body(scope, receive)
+            body = await self._body(int(headers.get(b"content-length", 0)), receive)
+            if not body and b"upgrade" in headers and scope["method"] == "POST":
+                # `BoundedProtocol` misses this header if it is split between two packets.
+                raise InvalidRequest("Send this without an Upgrade header.", reason="upgrade")
             if len(body) > _BYTES_PER_REQUEST_CHARGED:
                 self._requests.spend(client, len(body) / _BYTES_PER_REQUEST_CHARGED)
         except Refusal as refusal:
@@ -76,11 +88,11 @@ class Guard:
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
-        await self._app(scope, receive_again, send_and_note)
+        app = self._app if is_private else self._compressing_app
+        await app(scope, receive_again, send_and_note)
         return scope.get(HANDED_OVER)
 
-    async def _body(self, scope: Scope, receive: Receive) -> bytes:
-        declared = int(dict(scope["headers"]).get(b"content-length", 0))
+    async def _body(self, declared: int, receive: Receive) -> bytes:
         body = bytearray()
         try:
             async with asyncio.timeout(_BODY_SECONDS):
@@ -93,7 +105,9 @@ class Guard:
                         return bytes(body)
         except TimeoutError:
             raise BodyTooSlow("The request took too long to arrive.") from None
-        raise BodyTooLarge(f"A request's body can be up to {self._max_body:,} bytes.")
+        raise BodyTooLarge(
+            f"A request's body can be up to {self._max_body:,} bytes.", limit=self._max_body
+        )
 
 
 def _note(scope: Scope, status: int, seconds: float) -> None:

@@ -17,7 +17,7 @@ _PAUSE_SECONDS = 0.001
 
 
 def client_of(scope: Scope) -> str:
-    """Its address, which behind a trusted proxy uvicorn takes from X-Forwarded-For."""
+    """The client's address. Behind a trusted proxy, uvicorn takes it from X-Forwarded-For."""
     address: str = scope["client"][0] if scope.get("client") else ""
     if ":" not in address:
         return address
@@ -32,10 +32,10 @@ def client_of(scope: Scope) -> str:
 class Rate:
     """A token bucket for each client. A rate of 0 is no limit."""
 
-    def __init__(self, per_second: float, burst_seconds: float, sentence: str) -> None:
+    def __init__(self, per_second: float, burst_seconds: float, counted: str) -> None:
         self._per_second = per_second
         self._burst_seconds = burst_seconds
-        self._sentence = sentence
+        self._counted = counted
         self._full_at: OrderedDict[str, float] = OrderedDict()
 
     def spend(self, client: str, amount: float = 1) -> None:
@@ -44,7 +44,7 @@ class Rate:
         now = time.monotonic()
         full_at = max(now, self._full_at.get(client, now))
         if full_at - now >= self._burst_seconds:
-            raise RateLimited(self._sentence)
+            raise RateLimited(f"Too many {self._counted}. Wait a moment.", reason=self._counted)
         self._full_at[client] = full_at + amount / self._per_second
         self._full_at.move_to_end(client)
         if len(self._full_at) > _CLIENTS_TRACKED:
@@ -65,9 +65,15 @@ class Capacity:
     @contextmanager
     def hold(self, client: str, amount: int = 1) -> Iterator[None]:
         if self._held[client] + amount > self._per_client:
-            raise self._refusal(f"One client may have {self._per_client:,} {self._noun} at once.")
+            raise self._refusal(
+                f"One client may have {self._per_client:,} {self._noun} at once.",
+                reason="client",
+                limit=self._per_client,
+            )
         if self.in_use + amount > self._total:
-            raise self._refusal(f"This server has too many {self._noun}. Try again in a moment.")
+            raise self._refusal(
+                f"This server has too many {self._noun}. Try again in a moment.", reason="server"
+            )
         self._held[client] += amount
         self.in_use += amount
         try:

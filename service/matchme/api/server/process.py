@@ -4,23 +4,27 @@ import asyncio
 import errno
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
 
 from matchme.api.app import create_app
-from matchme.api.routes.invites import is_every_address, network_address
 from matchme.api.server.connections import BoundedProtocol
+from matchme.api.server.hosts import is_every_address, network_address
 from matchme.api.server.logs import start_logging
 from matchme.api.server.settings import BadSettings, Settings, teammates_by_name
 from matchme.tables.service import Tables, open_tables
+from matchme.teammates.errors import TeammateUnreachable
 from matchme.teammates.roster import Roster
 
 _SHUTDOWN_SECONDS = 3
+_CLEAN_UP_SECONDS = 2
 _KEEP_ALIVE_SECONDS = 30
 _SPARE_FILES = 4096
 
@@ -39,7 +43,7 @@ class _Server(uvicorn.Server):
                 access_log=False,
                 server_header=False,
                 proxy_headers=bool(settings.trusted_proxies),
-                forwarded_allow_ips=settings.trusted_proxies,
+                forwarded_allow_ips=settings.proxy_networks,
                 timeout_keep_alive=_KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )
@@ -49,13 +53,14 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # What is loaded by now stays for good, so the collector need not look at it again.
+        # What is loaded by now is never freed, so the garbage collector can skip it.
         gc.freeze()
-        # A full collection stops every table at once, and little here is in a cycle.
+        # Collect rarely: a full collection pauses every table, and there are few cycles to find.
         gc.set_threshold(5_000, 10, 50)
         self._on_serving()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        _exit_after(_SHUTDOWN_SECONDS + _CLEAN_UP_SECONDS)
         self._tables.hall.dismiss_listeners()
         await super().shutdown(sockets)
 
@@ -94,10 +99,29 @@ async def _serve(
         async with open_tables(
             settings.db, roster, teammates, settings.table_limits, upkeep=True
         ) as tables:
-            await roster.start(teammates.values())
+            await _start_teammates(roster, teammates)
             await _Server(tables, settings, announce).serve([listener])
     finally:
         await roster.close()
+
+
+async def _start_teammates(roster: Roster, teammates: dict[str, str]) -> None:
+    """A wrong setting stops the server. Another service's outage must not."""
+    for name, spec in teammates.items():
+        try:
+            await roster.start([spec])
+        except TeammateUnreachable as outage:
+            log.warning("%s Until it answers, default plays in place of %s.", outage, name)
+
+
+def _exit_after(seconds: float) -> None:
+    """Python waits at exit for its threads, and one that talks to a frozen database never ends.
+
+    Nothing is lost by not waiting: whatever was answered has been saved.
+    """
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,7 +1,8 @@
 """What an operator can set, each as a MATCHME_* variable."""
 
+import re
 from collections.abc import Sequence
-from ipaddress import ip_network
+from ipaddress import IPv4Network, ip_network
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -17,6 +18,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from matchme.game.errors import Invalid
 from matchme.tables.live.hall import TableLimits
+from matchme.teammates.spec import named_specs, parse_spec
 
 
 class BadSettings(Invalid):
@@ -38,6 +40,7 @@ _Commas = BeforeValidator(_split)
 _Origin = Annotated[str, AfterValidator(lambda text: text if text == "*" else _web_address(text))]
 _Proxy = Annotated[str, AfterValidator(lambda text: text if text == "*" else str(ip_network(text)))]
 _TABLES = TableLimits()
+_PATH = re.compile(r"[/\\.~]|[A-Za-z]:[/\\]")
 
 
 class Settings(BaseSettings):
@@ -49,6 +52,8 @@ class Settings(BaseSettings):
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     db: str | None = None
     teammates: Annotated[list[str], NoDecode, _Commas] = []
+    decks: Annotated[list[str], NoDecode, _Commas] = []
+    allowed_hosts: Annotated[list[str], NoDecode, _Commas] = []
     public_url: Annotated[str, AfterValidator(_web_address)] | None = None
     cors_origins: Annotated[list[_Origin], NoDecode, _Commas] = []
     trusted_proxies: Annotated[list[_Proxy], NoDecode, _Commas] = []
@@ -69,6 +74,17 @@ class Settings(BaseSettings):
     games_per_second: NonNegativeFloat = 5
 
     @property
+    def proxy_networks(self) -> list[str]:
+        """With each IPv4 network also in the form in which a socket on `::` reports it."""
+        if "*" in self.trusted_proxies:
+            return ["*"]
+        return self.trusted_proxies + [
+            f"::ffff:{network.network_address}/{96 + network.prefixlen}"
+            for network in map(ip_network, self.trusted_proxies)
+            if isinstance(network, IPv4Network)
+        ]
+
+    @property
     def table_limits(self) -> TableLimits:
         return TableLimits(self.max_live_games, self.expiry_days, self.bot_seconds)
 
@@ -85,14 +101,9 @@ def read_settings(**given: Any) -> Settings:
 
 
 def teammates_by_name(entries: Sequence[str]) -> dict[str, str]:
-    """Each entry is NAME=SPEC, or a spec that is fit to be its own public name."""
-    named: dict[str, str] = {}
-    for entry in entries:
-        name, has_name, spec = entry.partition("=")
-        if not has_name or ":" in name:
-            name = spec = entry
-            if spec.startswith(("fitted:", "python:")) or spec.partition(":")[2][:1] in set("/.~"):
-                raise BadSettings(f"Give this teammate a name for players to see: NAME={spec}")
-        if not name or named.setdefault(name, spec) != spec:
-            raise BadSettings(f"Each teammate needs a name of its own, and {entry} has none.")
-    return named
+    """Visitors see the names, so a spec that could show a path or an address needs its own."""
+    for spec in map(parse_spec, entries):
+        is_private = spec.kind in ("fitted", "python") or spec.options or _PATH.match(spec.target)
+        if is_private and not spec.name:
+            raise BadSettings(f"Give this teammate a name for players to see: NAME={spec.text}")
+    return named_specs(entries)

@@ -1,0 +1,6 @@
+"""Whose share of the budget a call counts against."""
+
+from contextvars import ContextVar
+
+current_client: ContextVar[str | None] = ContextVar("current_client", default=None)
+"""The server sets it for each request. None is the operator, who may use the whole budget."""
