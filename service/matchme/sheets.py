@@ -139,8 +139,11 @@ class _Worksheet(Sheet):
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-            found = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            found = {
+                title: book.get_sheet_by_name(title, load_merged_cells=False)
+                for title in book.sheet_names
+            }
         except CalamineError as error:
             raise BadSheet(f"{path} is not a workbook that can be read ({error}).") from None
         self._sheets = {title: sheet for title, sheet in found.items() if sheet.start}
