@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MATCHME = [sys.executable, "-c", "from matchme.cli.main import app; app(prog_name='matchme')"]
+HOME_NAME = "table.test"
+"""The name under which browser tests reach a server, as on a home network."""
 
 
 @dataclass
@@ -29,7 +31,7 @@ def environment(settings=None):
     """Without the developer's own settings, and with the encoder off unless asked for."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("MATCHME_")}
     chosen = {name: str(value) for name, value in (settings or {}).items()}
-    return {**inherited, "MATCHME_ENCODER": "off", **chosen}
+    return {**inherited, "MATCHME_ENCODER": "off", "MATCHME_ALLOWED_HOSTS": HOME_NAME, **chosen}
 
 
 @contextmanager
