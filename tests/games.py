@@ -12,9 +12,9 @@ from matchme.game.rules import Game
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 
 
-def new_game(deck="color", seats=2, seed=0, pile=None, stock_order=True, **options):
+def new_game(deck="color", seats=2, seed=0, pile=None, stock_order=True, language="en", **options):
     """Ann starts. `pile` numbers the subject cards from the top; by default 1, 2, 3..."""
-    deck = load_deck(deck)
+    deck = load_deck(deck, language)
     agreed = agree_options(deck, **options)
     dealt = deal(deck, agreed, NAMES[:seats], Random(seed))
     if stock_order and not agreed.subjects:

@@ -2,24 +2,33 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
+from matchme.languages import FOLDER, shipped_languages
 from tests.servers import MATCHME, environment
 
-# Whoever leads, the line "1" is an answer: a card, a subject, a player or a clue.
+# Whoever leads, the line "1" is an answer: a card, a subject or a clue.
 ONES = "1\n" * 12
+# Own topics are drawn first, and these outlast any game, so the deal cannot bring a special card.
+FRUIT = ["--topic", "Fruit"] * 16
 
 
-def matchme(*args, typed=""):
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
+def matchme(*args, typed="", **settings):
     return subprocess.run(
         [*MATCHME, *map(str, args)],
         input=typed,
-        env=environment({"COLUMNS": 200}),
+        env=environment({"COLUMNS": 200, **settings}),
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=120,
     )
 
@@ -46,6 +55,10 @@ def test_pick_shows_markup_as_text():
         (["pick", " "], "empty"),
         (["pick", "a" * 10_000], "too long"),
         (["pick", "sun", "--teammate", "oracle"], "no teammate 'oracle'"),
+        (["pick", "sun", "--language", "tlh"], "no language 'tlh'"),
+        (["pick", "sun", "--teammate", "default?blend=1"], "no option 'blend'"),
+        (["clue", "Fruit", "--count", "0"], "1 to 50 clues"),
+        (["clue", " "], "topic is empty"),
         (["play", "--bots", "6"], "2 to 6 seats"),
         (["play", "--level", "9"], "levels 1 to 4"),
         (["play", "--teammate", "oracle"], "no teammate 'oracle'"),
@@ -63,7 +76,7 @@ def test_bad_input_gets_one_line(args, message):
 def test_a_terminal_game_reaches_the_reveal_and_can_be_exported(tmp_path, deck):
     db = f"sqlite:///{tmp_path}/games.db"
     typed = f"\n{'x' * 10_000}\n{ONES}"
-    run = matchme("play", "--deck", deck, "--name", "[red]Jo", "--db", db, typed=typed)
+    run = matchme("play", "--deck", deck, "--name", "[red]Jo", "--db", db, *FRUIT, typed=typed)
     assert run.returncode == 0, run.stderr
     assert "of 5 turns matched" in run.stdout
     assert "[red]Jo" in run.stdout
@@ -83,3 +96,44 @@ def test_help_imports_nothing_heavy():
     code = "import sys, matchme.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert not {"torch", "openai", "numpy", "fastapi", "sqlalchemy"} & set(loaded.split())
+
+
+def test_pick_imports_only_what_it_needs():
+    code = (
+        "import sys, atexit; from matchme.cli.main import app;"
+        "atexit.register(lambda: print(*sys.modules)); app(['pick', 'banana', '--json'])"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, env=environment())
+    heavy = {"openai", "fastapi", "sqlalchemy", "onnxruntime", "huggingface_hub", "rich"}
+    assert not heavy & set(loaded.split())
+
+
+def test_version():
+    assert re.fullmatch(r"matchme \d+\.\d+\.\d+\n", matchme("--version").stdout)
+
+
+def test_output_that_windows_redirected_holds_any_word(tmp_path):
+    run = matchme("pick", "香蕉", PYTHONIOENCODING="cp1252")
+    assert "香蕉" in run.stdout
+    db = f"sqlite:///{tmp_path}/games.db"
+    run = matchme("play", "--db", db, *FRUIT, typed=ONES, PYTHONIOENCODING="cp1252")
+    assert re.search("[✓✗]", run.stdout)
+
+
+def test_clue_gives_examples_for_the_hand():
+    run = matchme("clue", "fruits", "--hand", "yellow,black", "--count", "2", "--json")
+    clues = json.loads(run.stdout)["clues"]
+    assert [clue["card"] for clue in clues] == ["yellow", "yellow"]
+    assert clues[0]["confidence"] >= clues[1]["confidence"]
+    assert "No example" in matchme("clue", "zxqv wqpl").stdout
+
+
+@pytest.mark.parametrize("language", shipped_languages())
+def test_the_terminal_has_every_message_with_no_unknown_parameter(language):
+    english, own = (
+        json.loads((FOLDER / each / "terminal.json").read_text("utf-8"))
+        for each in ("en", language)
+    )
+    assert own.keys() == english.keys()
+    for key, sentence in own.items():
+        assert set(re.findall(r"{\w+}", sentence)) <= set(re.findall(r"{\w+}", english[key]))

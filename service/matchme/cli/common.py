@@ -54,9 +54,12 @@ def utf8_output() -> None:
 
 
 @contextmanager
-def friendly_errors() -> Iterator[None]:
+def friendly_errors(language: str = "en") -> Iterator[None]:
     try:
         yield
     except (Refusal, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
+        from matchme.languages.messages import Messages, word_refusal
+
+        sentence = word_refusal(error, language) if isinstance(error, Refusal) else error
+        typer.echo(Messages(language, "terminal")("error", sentence=sentence), err=True)
         raise typer.Exit(1) from None

@@ -4,7 +4,7 @@ import typer
 
 from matchme.cli.common import VersionOption, utf8_output
 from matchme.cli.export import export
-from matchme.cli.pick import pick
+from matchme.cli.pick import clue, pick
 from matchme.cli.play import play
 from matchme.cli.serve import serve
 
@@ -22,5 +22,5 @@ def _prepare(version: VersionOption = False) -> None:
     utf8_output()
 
 
-for command in (serve, play, pick, export):
+for command in (serve, play, pick, clue, export):
     app.command()(command)

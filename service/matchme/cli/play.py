@@ -29,7 +29,7 @@ def play(
     db: DbOption = None,
 ) -> None:
     """Play with bots in the terminal."""
-    from matchme.cli.solo import play_solo
+    from matchme.cli.terminal.solo import play_solo
     from matchme.decks import load_deck
     from matchme.game.options import agree_options
 

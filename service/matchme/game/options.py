@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from matchme.game.cards import ClueMode, Deck, Side, Subject, Topic
 from matchme.game.errors import InvalidOptions, InvalidText
@@ -47,6 +48,8 @@ def agree_options(
     size = len(deck.cards)
     if side not in deck.subjects:
         raise InvalidOptions(f"The {deck.id} subject cards have no {side} side.", reason="side")
+    if clue_mode not in (None, *get_args(ClueMode)):
+        raise InvalidOptions("The clue mode is think or select.", reason="clue_mode")
     if level is not None and not 1 <= level <= deck.levels:
         sentence = f"The {deck.id} game has levels 1 to {deck.levels}."
         raise InvalidOptions(sentence, reason="level", most=deck.levels)

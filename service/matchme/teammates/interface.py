@@ -98,6 +98,10 @@ class Teammate(ABC):
         """Up to `count` legal examples of the topic, best first, or None for the lexicon's."""
         return None
 
+    def provenance(self) -> Mapping[str, object]:
+        """What a benchmark must record to repeat its answers."""
+        return {}
+
     async def start(self) -> None:  # noqa: B027
         """Check the settings before play. Raises `TeammateUnavailable`."""
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,8 +24,8 @@ from matchme.game.view import SeatView
 from matchme.teammates.errors import TeammateUnavailable, UnknownTeammate
 from matchme.teammates.interface import Clue, Cue, Guess, Teammate
 
-PickFunction = Callable[[str, tuple[str, ...]], Any]
-"""From a word and the cards in hand to a card, or to a score for each card."""
+PickFunction = Callable[[str, tuple[str, ...]], Any] | Callable[[str], Any]
+"""From a word, and the cards in hand if it takes them, to a card, or to a score for each card."""
 
 log = logging.getLogger(__name__)
 
@@ -56,25 +57,35 @@ def checked_teammate(name: str, code: object, module: str | None = None) -> Team
 
 
 class _Function(Teammate):
-    reads_hand = True
-
-    def __init__(self, function: PickFunction) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
+        self.reads_hand = _takes_cards(function)
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
         return [await self._guess(cue.word, cue.hand or deck.card_ids) for cue in cues]
 
     async def _guess(self, word: str, cards: tuple[str, ...]) -> Guess:
-        answer = await asyncio.to_thread(self._function, word, cards)
+        arguments = (word, cards) if self.reads_hand else (word,)
+        answer = await asyncio.to_thread(self._function, *arguments)
         if inspect.isawaitable(answer):
             answer = await answer
         return Guess({answer: 1.0} if isinstance(answer, str) else answer, "python")
+
+
+def _takes_cards(function: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(function).bind("word", ())
+    except (TypeError, ValueError):
+        return False
+    # The second argument of `dict.get` and its like is a default, not a hand.
+    return not inspect.isbuiltin(function)
 
 
 class _Checked(Teammate):
     def __init__(self, name: str, module: str | None, teammate: Teammate) -> None:
         self._blaming = partial(_blaming, name, module)
         self._teammate = teammate
+        self._source_hashes = _source_hashes(module)
         self.reads_hand, self.helped_by = teammate.reads_hand, teammate.helped_by
 
     async def guess(self, deck: Deck, cues: Sequence[Cue]) -> list[Guess]:
@@ -95,6 +106,11 @@ class _Checked(Teammate):
             clues = await self._teammate.clues(deck, topic, hand, count)
             return clues and [clue for clue in clues if not card_named_in(clue.word, deck)][:count]
 
+    def provenance(self) -> Mapping[str, object]:
+        with self._blaming():
+            own = self._teammate.provenance()
+            return {"sha256": self._source_hashes, **own} if self._source_hashes else own
+
     async def start(self) -> None:
         with self._blaming():
             await self._teammate.start()
@@ -102,6 +118,14 @@ class _Checked(Teammate):
     async def close(self) -> None:
         with self._blaming():
             await self._teammate.close()
+
+
+def _source_hashes(module: str | None) -> dict[str, str]:
+    """Empty for code that has no file, such as a notebook's."""
+    file = getattr(sys.modules.get(module or ""), "__file__", None)
+    if module and file and Path(file).is_file():
+        return {module: sha256(Path(file).read_bytes()).hexdigest()}
+    return {}
 
 
 def _normalized(deck: Deck, scores: object) -> dict[str, float]:

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from random import Random
 
 import numpy as np
+from matchme_embeddings.arrays import Floats
 
 from matchme.game.actions import Choose, Redraw, Say
 from matchme.game.cards import Deck, Subject, Topic
@@ -17,7 +18,6 @@ from matchme.teammates.bot.speech import meaning_of, phrasebook, spoken, topic_a
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Clue, Cue
 from matchme_embeddings.candidates import Candidates
-from matchme_embeddings.network import Floats
 
 _GOOD = 0.7
 """A clue is good if its chance is at least this share of the best one's."""

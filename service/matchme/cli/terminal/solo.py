@@ -7,13 +7,13 @@ from functools import partial
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from matchme.cli.screen import Quit, Screen
+from matchme.cli.terminal.keyboard import Mistyped, read_action
+from matchme.cli.terminal.screen import Quit, Screen
 from matchme.decks import load_deck
-from matchme.game.actions import Action, Choose, Play, Redraw, Say
-from matchme.game.errors import InvalidText, Refusal, UnknownCard, UnknownSubject
+from matchme.game.errors import Refusal
 from matchme.game.options import Options, check_seat_count
-from matchme.game.text import fold
 from matchme.game.view import SeatView
+from matchme.languages.messages import word_refusal
 from matchme.tables.service import Tables, Ticket, open_tables
 from matchme.teammates.roster import started_roster
 
@@ -22,7 +22,7 @@ def play_solo(
     options: Options, name: str, bots: int, spec: str, human_like: bool, db: str | None
 ) -> None:
     check_seat_count(1 + bots)
-    screen = Screen(load_deck(options.deck))
+    screen = Screen(load_deck(options.deck, options.language))
     # The table runs in a thread of its own, so that bots think while the person does.
     with (
         start_blocking_portal() as portal,
@@ -58,7 +58,7 @@ class _Seat:
         while (table := snapshot.public) and table.result is None:
             view = SeatView(snapshot.table.deck, table, snapshot.private(0))
             if view.mine.legal_actions:
-                self.screen.show(view, self.tables.roster.encoder.downloaded)
+                self.screen.show(view, None, None)
                 self._act(view)
             with self.screen.waiting():
                 snapshot = self.portal.call(self.tables.wait, self.ticket.game_id, snapshot.version)
@@ -68,33 +68,10 @@ class _Seat:
     def _act(self, view: SeatView) -> None:
         while True:
             try:
-                action = read_action(self.screen.ask(view), view)
+                action = read_action(self.screen.ask(view), view, self.screen.messages)
                 self.portal.call(self.tables.act, *self.ticket, action)
                 return
+            except Mistyped as mistake:
+                self.screen.refuse(str(mistake))
             except Refusal as refusal:
-                self.screen.refuse(str(refusal))
-
-
-def read_action(typed: str, view: SeatView) -> Action:
-    """What the line means at this point of the turn."""
-    table, mine, typed = view.table, view.mine, typed.strip()
-    if table.word is not None:
-        card = _numbered(typed, mine.hand)
-        if card is None and (not typed or typed.isdecimal()):
-            raise UnknownCard(f"Type a card's name, or its number from 1 to {len(mine.hand)}.")
-        return Play(table.turn, card or typed)
-    if typed.lower() in ("/r", "/redraw"):
-        if Redraw(table.turn) not in mine.legal_actions:
-            raise InvalidText("You cannot redraw again in this turn.")
-        return Redraw(table.turn)
-    if not mine.choices:
-        name = _numbered(typed, table.names) if table.special == "player" else None
-        return Say(table.turn, name or typed)
-    for index, subject in enumerate(mine.choices):
-        if fold(typed) in (str(index + 1), fold(subject.topic(table.level).text)):
-            return Choose(table.turn, index)
-    raise UnknownSubject("Type 1 or 2.")
-
-
-def _numbered(typed: str, items: tuple[str, ...]) -> str | None:
-    return {str(number): item for number, item in enumerate(items, 1)}.get(fold(typed))
+                self.screen.refuse(word_refusal(refusal, view.deck.language.id))

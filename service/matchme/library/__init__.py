@@ -1,0 +1,1 @@
+"""The Python API, whose names `matchme` exports. Nothing here needs `await`."""
