@@ -1,50 +1,25 @@
 """Does a bot's memory help a player with steady quirks, without hurting one who has none?
 
 Simulated people play solo games on the real engine. Each game is played twice from the same deal
-and the same whims: with a bot that remembers the earlier games, and with one that does not.
+and the same draws: with a bot that remembers the earlier games, and with one that does not.
 """
 
 import argparse
 import asyncio
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
+from simulated_people import Person, play
 
 from matchme.decks import load_deck
-from matchme.game.actions import Play
 from matchme.game.cards import Deck
-from matchme.game.deal import deal
-from matchme.game.options import agree_options
-from matchme.game.rules import Game
-from matchme.game.view import seat_view
-from matchme.teammates.interface import Cue
 from matchme.teammates.memory import PastPick
 from matchme.teammates.roster import Roster
-from matchme_eval import terminal
-from matchme_eval.estimates import PROPORTION, over_clusters
-from matchme_eval.tables import Table, number, with_interval
+from matchme_eval.metrics.estimates import PROPORTION, over_clusters
+from matchme_eval.report import terminal
+from matchme_eval.report.tables import Table, number, with_interval
 
-PERSON, BOT = 0, 1
 GAMES_TO_LEARN = 10
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str
-    steady: bool
-    """Has a fixed opinion of each word. Otherwise draws from the lexicon's spread afresh."""
-    swaps: dict[str, str]
-    """Plays the second card wherever most would play the first."""
-
-    def pick(self, spread: dict[str, float], word: str, hand: tuple[str, ...], whim: str) -> str:
-        appeal = dict(spread)
-        for usual, theirs in self.swaps.items():
-            appeal[theirs], appeal[usual] = appeal[theirs] + 0.9 * appeal[usual], appeal[usual] / 10
-        rng = Random(f"{self.name} {word} {'' if self.steady else whim}")
-        # A race of exponential clocks is a draw from the spread, and ranks the cards for any hand.
-        arrival = {card: rng.expovariate(share + 1e-9) for card, share in appeal.items()}
-        return min(hand, key=arrival.__getitem__)
 
 
 def person_of(kind: str, deck: Deck, number: int) -> Person:
@@ -53,40 +28,17 @@ def person_of(kind: str, deck: Deck, number: int) -> Person:
     return Person(str(number), kind != "no quirks", swaps)
 
 
-async def play(
-    roster: Roster, deck: Deck, person: Person, memory: list[PastPick], seed: str
-) -> tuple[bool, list[PastPick], bool]:
-    """Whether the game was won, the person's picks, and whether memory weighed in."""
-    bot, picks, leaned = roster.bot("default"), [], False
-    game = Game.start(deck, deal(deck, agree_options(deck), ["Ann", "Bot"], Random(seed)))
-    while game.phase != "finished":
-        turn = game.turn
-        rng = Random(f"{seed} {turn.number} {turn.redrawn}")
-        if turn.word is None:
-            # The person leads as a bot would.
-            move = await bot.move(seat_view(game, turn.leader), rng)
-            game = game.apply(turn.leader, move.action)
-            continue
-        view, hand = seat_view(game, BOT), game.hand(PERSON)
-        [guess] = await roster.default.guess(deck, [Cue(turn.word, view.table.topic)])
-        card = person.pick(dict(guess.probabilities), turn.word, hand, seed)
-        picks.append(PastPick(turn.word, card, hand))
-        move = await bot.move(view, rng, [memory])
-        leaned |= bool(move.reason and move.reason.remembered)
-        game = game.apply(PERSON, Play(turn.number, card)).apply(BOT, move.action)
-    return game.won, picks, leaned
-
-
 async def career(roster: Roster, deck: Deck, person: Person, games: int) -> list[list[bool]]:
     """For each game, whether it was won without memory and with it."""
     memory: list[PastPick] = []
     wins = []
     for game in range(games):
-        seed = f"{person.name} {game}"
-        remembering, picks, leaned = await play(roster, deck, person, memory, seed)
-        forgetful = (await play(roster, deck, person, [], seed))[0] if leaned else remembering
-        memory += picks
-        wins.append([forgetful, remembering])
+        seed, bot = f"{person.name} {game}", roster.bot("default", memories=[memory])
+        remembering = forgetful = await play(roster, deck, person, [bot], seed)
+        if any(reason.remembered for reason in remembering.reasons):
+            forgetful = await play(roster, deck, person, [roster.bot("default")], seed)
+        memory += remembering.picks
+        wins.append([forgetful.game.won, remembering.game.won])
     return wins
 
 

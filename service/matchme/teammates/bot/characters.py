@@ -109,5 +109,10 @@ def _wording(language: str) -> dict[str, dict[str, str]]:
 
 @lru_cache(maxsize=256)
 def _liked_cards(character: Character, deck: str, cards: tuple[str, ...]) -> tuple[str, ...]:
-    liked = [card for card in character.likes if card in cards]
-    return tuple(liked or Random(f"{character.id} {deck}").sample(cards, _LIKED_CARDS))
+    liked = tuple(card for card in character.likes if card in cards)
+    if len(liked) == _LIKED_CARDS:
+        return liked
+    # Another deck's cards are shared out among the characters.
+    shuffled = Random(deck).sample(cards, len(cards))
+    first = CHARACTERS.index(character) * len(cards) // len(CHARACTERS)
+    return tuple((shuffled * 2)[first : first + _LIKED_CARDS])
