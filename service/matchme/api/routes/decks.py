@@ -45,6 +45,7 @@ class CardInfo(BaseModel):
 class DeckInfo(BaseModel):
     id: str = Field(examples=["color"])
     noun: str = Field(description="What a card shows, for use in a sentence.", examples=["colour"])
+    plural: str = Field(examples=["colours"])
     cards: list[CardInfo]
     levels: int = Field(description="How many topics a subject card has.")
     sides: list[Side]
@@ -67,6 +68,7 @@ class DeckInfo(BaseModel):
         return cls(
             id=deck.id,
             noun=deck.noun,
+            plural=deck.plural,
             cards=cards,
             levels=deck.levels,
             sides=list(deck.subjects),
