@@ -42,13 +42,9 @@ def test_the_examples_in_the_docs_run(monkeypatch):
 
 
 def test_importing_it_imports_nothing_else():
-    code = (
-        "import sys; before = set(sys.modules); import matchme; print(*set(sys.modules) - before)"
-    )
+    code = "import sys; old = set(sys.modules); import matchme; print(*set(sys.modules) - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert set(loaded) <= {"matchme", "importlib", "importlib._bootstrap", "warnings"} | {
-        "importlib._bootstrap_external"
-    }
+    assert [name for name in loaded if not name.startswith(("importlib", "warn"))] == ["matchme"]
 
 
 def test_every_public_name_is_there():

@@ -109,8 +109,8 @@ async def test_no_clue_comes_twice_while_the_topic_has_another_good_one(roster):
 
 async def test_when_all_have_been_heard_the_oldest_comes_round(roster):
     heard = [clue.word for clue in await roster.clues("default", COLOR, "Fruit", count=50)]
-    heard += [word for word in (await roster.default.candidates(COLOR, "Fruit")).words][::-1]
-    heard = list(dict.fromkeys(heard))
+    examples = (await roster.default.candidates(COLOR, "Fruit")).words
+    heard += [word for word in examples if word not in heard]
     game, _ = await led(roster.bot("default", heard=heard), new_game(hand_size=15, pile=[2, 2]))
     assert game.turn.word == heard[0]
 

@@ -54,7 +54,7 @@ class Screen:
                 )
         self.console.print(Padding(rows, (1, 0, 0, 0), expand=False))
 
-    def show(self, view: SeatView, note: str | None, downloaded: float | None) -> None:
+    def show(self, view: SeatView, note: str | None, downloaded: int | None) -> None:
         table = view.table
         if table.turn != self._turn:
             self._turn = table.turn
@@ -62,7 +62,7 @@ class Screen:
             title = self.messages("turn", turn=table.turn, turns=table.turns, level=table.level)
             self.console.rule(Text(title))
             if downloaded is not None:
-                self.tell("downloading", "dim", percent=f"{downloaded:.0%}")
+                self.tell("downloading", "dim", percent=f"{downloaded}%")
         if table.word is None:
             self._show_lead(view)
             return

@@ -6,7 +6,6 @@ from itertools import islice, takewhile
 from random import Random
 
 import numpy as np
-from matchme_embeddings.arrays import Floats
 
 from matchme.game.actions import Choose, Redraw, Say
 from matchme.game.cards import Deck, Subject, Topic
@@ -17,6 +16,7 @@ from matchme.teammates.bot.moves import ClueNote, Move
 from matchme.teammates.bot.speech import meaning_of, phrasebook, spoken, topic_as_clue
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Clue, Cue
+from matchme_embeddings.arrays import Floats
 from matchme_embeddings.candidates import Candidates
 
 _GOOD = 0.7
@@ -194,7 +194,7 @@ class Leader:
             scores += _INTEREST_BONUS * (affinity - affinity.mean()) / (affinity.std() + 1e-6)
         order = np.argsort(-scores, kind="stable")
         close = int((scores >= scores.max() - _NEARLY_AS_GOOD).sum())
-        return clues[rng.choice(order[: max(close, fewest)].tolist())]
+        return rng.choice([clues[index] for index in order[: max(close, fewest)]])
 
     async def _as_candidates(
         self, deck: Deck, words: Sequence[tuple[str, str | None]]
