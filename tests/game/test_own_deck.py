@@ -73,3 +73,33 @@ def test_removed_cards_take_the_place_of_the_draw():
     assert set(COLOR.card_ids) - set(game.hand(0)) == {"red", "gray", "gold"}
     with pytest.raises(InvalidOptions):
         agree_options(COLOR, removed=["red"], hand_size=10)
+
+
+@pytest.mark.parametrize("written", ['color = "#F00"', 'colour = "Red"', 'color = "rgb(255 0 0)"'])
+def test_a_colour_is_written_as_in_css(folder, written):
+    file = folder / "deck.toml"
+    file.write_text(file.read_text("utf-8").replace('color = "#3b1f14"', written), "utf-8")
+    assert load_deck(folder).card("cola").ink == "#ff0000"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(" | ", "\t"), ("|", "｜"), ("\n", " |\r\n|---|---|\r\n| "), ("Days", "\ufeff```\nDays")],
+)
+def test_subject_cards_are_read_as_people_save_them(folder, old, new):
+    file = folder / "en/subjects.txt"
+    file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+    assert load_deck(folder).subjects == SODA.subjects
+
+
+def test_commas_between_topics_are_not_taken_for_one_topic(folder):
+    (folder / "en/subjects.txt").write_text("Days, Meal, Holiday")
+    with pytest.raises(InvalidDeck, match=r"line 1: Put a \|"):
+        load_deck(folder)
+
+
+@pytest.mark.parametrize("pattern", ["(?i)tea", "tea|", "te(a"])
+def test_a_ban_that_could_not_work_is_refused_on_loading(folder, pattern):
+    (folder / "en/cards.toml").write_text(f"cards.tea.named_by = '{pattern}'")
+    with pytest.raises(InvalidDeck):
+        load_deck(folder)

@@ -5,9 +5,9 @@ import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Annotated, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from matchme.decks.pictures import drawn_picture, emoji_picture, plain_picture
 from matchme.game.cards import Card, ClueMode, Deck, Side, Special, Subject, Topic, card_id_for
@@ -24,7 +24,18 @@ MAX_CARDS = 64
 _LENDS_SUBJECTS = SHIPPED / "color"
 _SUBJECT_FILES: dict[Side, str] = {"regular": "subjects.txt", "hard": "subjects-hard.txt"}
 _MARKED_TOPIC = re.compile(r"(?P<text>.*?) *\{(?P<special>\w+)\}")
+# Cells pasted from a spreadsheet have tabs between them.
+_SEPARATOR = re.compile(r"\s*[|｜]\s*|\t")
 _INK = "#27336b"
+
+
+def _as_hex(color: str) -> str:
+    """Takes any colour that CSS does."""
+    if re.fullmatch("#[0-9a-fA-F]{6}", color):
+        return color.lower()
+    from coloraide import Color
+
+    return Color(color).convert("srgb").to_string(hex=True, alpha=False)
 
 
 class _Table(BaseModel):
@@ -34,7 +45,9 @@ class _Table(BaseModel):
 class _Face(_Table):
     name: str
     id: str = Field("", pattern=r"^\w*$")
-    color: str = Field("", pattern="^#[0-9a-fA-F]{6}$")
+    color: Annotated[str, AfterValidator(_as_hex)] = Field(
+        "", validation_alias=AliasChoices("color", "colour")
+    )
     emoji: str = Field("", max_length=16)
     picture: str = ""
     glyph: str = ""
@@ -133,7 +146,7 @@ def _card(folder: Path, face: _Face, wordings: _CardsFile, language: Language) -
         name=name,
         looks=looks,
         glyph=glyph and clean_text(glyph, "glyph"),
-        ink=face.color.lower() or _INK,
+        ink=face.color or _INK,
         picture=picture,
         named_by=_pattern(wording.named_by) or _naming(name, language),
         aliases=(face.name, *wording.aliases),
@@ -150,8 +163,12 @@ def _check_ids(folder: Path, cards: Sequence[Card], path: Path, wording: _CardsF
 
 
 def _pattern(lines: str) -> str:
-    """A long pattern may be wrapped."""
-    return re.compile("".join(line.strip() for line in lines.splitlines())).pattern
+    """A long pattern may be wrapped. Raises `re.error`."""
+    pattern = "".join(line.strip() for line in lines.splitlines())
+    # It will be one group of the ban, where it must not match every clue.
+    if re.compile(f"(?:{pattern})").fullmatch("") and pattern:
+        raise re.error(f"the pattern {pattern[:40]!r} matches an empty word")
+    return pattern
 
 
 def _naming(name: str, language: Language) -> str:
@@ -163,10 +180,13 @@ def _naming(name: str, language: Language) -> str:
 def _read_subjects(path: Path) -> tuple[Subject, ...]:
     subjects: list[Subject] = []
     for number, line in enumerate(_read_text(path).splitlines(), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+        cells = _SEPARATOR.sub("|", line).strip(" |\u3000").split("|")
+        if cells[0].startswith(("#", "```")) or not "".join(cells).strip(" -=:"):
             continue
         try:
-            genre, *topics = (clean_text(cell, "topic") for cell in line.strip(" |").split("|"))
+            if len(cells) == 1 and len(re.findall("[,;、]", line)) > 1:
+                raise InvalidDeck("Put a | between the genre and each topic.")
+            genre, *topics = (clean_text(cell, "topic") for cell in cells)
             subjects.append(
                 Subject(len(subjects) + 1, genre, tuple(map(_topic, topics or [genre])))
             )

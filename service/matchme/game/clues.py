@@ -15,7 +15,10 @@ def _ban(deck: Deck) -> tuple[re.Pattern[str], re.Pattern[str]]:
     edge = r"\b" if deck.language.spaced else ""
     named = "|".join(f"(?P<card{n}>{card.named_by})" for n, card in enumerate(deck.cards))
     allowed = deck.allowed or "(?!)"
-    return re.compile(f"{edge}(?:{allowed}){edge}"), re.compile(f"{edge}(?:{named}){edge}")
+    return (
+        re.compile(f"{edge}(?:{allowed}){edge}", re.IGNORECASE),
+        re.compile(f"{edge}(?:{named}){edge}", re.IGNORECASE),
+    )
 
 
 def card_named_in(text: str, deck: Deck) -> Card | None:
