@@ -4,21 +4,33 @@ import asyncio
 import hashlib
 import json
 import logging
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from matchme_prompts.endpoint import Endpoint, Meter
-from matchme_prompts.errors import Misconfigured, NoAnswer, Rejected
+from matchme_prompts.clients import Caller, current_client
+from matchme_prompts.errors import (
+    Misconfigured,
+    NoAnswer,
+    Rejected,
+    TooSlow,
+    UnknownModel,
+    Unreachable,
+)
 from matchme_prompts.questions import Json, Question, T
+from matchme_prompts.server.endpoint import Endpoint, Receipt
+from matchme_prompts.server.slots import Slots
 from matchme_prompts.settings import Settings
-from matchme_prompts.slots import Slots
 from matchme_prompts.store import Store
 
 _LONGEST_CHECK = 5.0
+_WAIT_WHILE_HUNG = 1.5
+"""Seconds that people wait for a server that let its last call run out."""
 _NAMES_SHOWN = 8
-_GREETING: Question[Json] = Question(
-    [{"role": "user", "content": "Reply with {} and nothing else."}],
+# It asks for prose, so JSON comes back only from a server that holds the model to the schema.
+_TRIAL: Question[Json] = Question(
+    [{"role": "user", "content": "Say hello."}],
     {"type": "object", "properties": {}, "required": [], "additionalProperties": False},
     dict,
 )
@@ -28,64 +40,142 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Call:
-    answer: asyncio.Task[Json]
+    question: Question[Any]
+    key: str
+    caller: Caller
+    deadline: float | None
+    """On the event loop's clock. Outside a game the slots set it."""
+    receipt: Receipt = field(default_factory=Receipt)
     waiting: int = 0
+    task: asyncio.Task[Json] = field(init=False)
 
 
 class Model:
     def __init__(self, name: str, settings: Settings) -> None:
         """Raises `Misconfigured`. Nothing is sent until `check` or `ask`."""
         self.name, self.settings = name, settings
-        self.store = Store(settings.store, settings.cached_answers)
+        self.store = Store(settings)
         self.endpoint = Endpoint(name, settings, self.store)
         self._slots = Slots(settings.calls_in_flight, settings.deadline)
-        self._calls: dict[tuple[str, bool], _Call] = {}
+        self._calls: dict[tuple[str, Caller], _Call] = {}
+        self._tasks: set[asyncio.Task[Json]] = set()
         self._weights: object = None
+        self._passed_trial = False
+        self._calls_ended = 0
+        self._is_hung = False
+        self._probe: _Call | None = None
+        """While the server hangs, one call goes on without its caller, to see if it is back."""
 
     async def check(self) -> None:
-        """Raises `Misconfigured` for a wrong address, key or name. Other faults may yet pass."""
+        """Raises `Misconfigured` or `Unreachable`. Faults that may pass are only logged."""
+        served: dict[str, Json] = {}
         try:
             async with asyncio.timeout(min(self.settings.deadline, _LONGEST_CHECK)):
                 if not self.settings.is_openai:
-                    await self._check_name()
-                await self.endpoint.reply(_GREETING, Meter())
+                    served = await self.endpoint.served_models()
+                    self._identify(served)
+                await self.endpoint.reply(_TRIAL, Receipt())
+            self._passed_trial = True
+        except Unreachable:
+            raise
         except Rejected as error:
-            raise Misconfigured(error.detail) from None
+            is_misnamed = isinstance(error, UnknownModel) and served and not self._listed(served)
+            raise self._not_among(served) if is_misnamed else Misconfigured(error.detail) from None
         except NoAnswer as error:
             log.warning("llm:%s could not be checked. %s %s", self.name, error, error.detail)
         except TimeoutError:
             log.warning("llm:%s could not be checked: it is slow, or still loading.", self.name)
 
-    async def ask(self, question: Question[T], meter: Meter, *, for_a_game: bool) -> T:
-        """Raises `NoAnswer`. A game's call goes first, and its caller must hold a deadline."""
-        key = self._key(question)
-        if (call := self._calls.get((key, for_a_game))) is None:
-            call = _Call(asyncio.create_task(self._answer(key, question, meter, for_a_game)))
-            self._calls[key, for_a_game] = call
+    async def ask(self, question: Question[T], receipt: Receipt, deadline: float | None) -> T:
+        """Raises `NoAnswer`. Only a game gives a `deadline`, on the loop's clock, and goes first.
+
+        Cancelling it ends the call, unless another seat waits for the same answer.
+        """
+        key, caller = self._key(question), Caller(current_client.get(), deadline is not None)
+        if (answer := await self._cached(key, question, receipt)) is not None:
+            return question.read(answer)
+        call = self._calls.get((key, caller)) or self._begin(_Call(question, key, caller, deadline))
+        is_impatient = self._is_hung and (caller.in_game or caller.client is not None)
         call.waiting += 1
         try:
-            return question.read(await asyncio.shield(call.answer))
+            async with asyncio.timeout(_WAIT_WHILE_HUNG if is_impatient else None):
+                return question.read(await asyncio.shield(call.task))
+        except TimeoutError:
+            if not call.task.done():
+                self._probe = self._probe or call
+            raise TooSlow from None
         finally:
+            # Of the seats that share a call, one is charged.
+            receipt.tokens, call.receipt.tokens = call.receipt.tokens, 0
+            receipt.reply = call.receipt.reply
             call.waiting -= 1
             if not call.waiting:
-                del self._calls[key, for_a_game]
-                call.answer.cancel()
+                del self._calls[key, caller]
+                if call is not self._probe:
+                    call.task.cancel()
 
     async def close(self) -> None:
+        if self._probe:
+            self._probe.task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         await self.endpoint.client.close()
 
-    async def _answer(
-        self, key: str, question: Question[Any], meter: Meter, for_a_game: bool
-    ) -> Json:
-        if (cached := await self.store.answer(key)) is not None:
-            return dict(json.loads(cached))
-        async with self._slots.for_a_game() if for_a_game else self._slots.in_turn():
-            answer = await self.endpoint.answer(question, meter)
-        question.read(answer)
+    async def _cached(self, key: str, question: Question[Any], receipt: Receipt) -> Json | None:
+        if (cached := await self.store.cached(key)) is None:
+            return None
+        if cached.reply is None:
+            # The first format kept no reply, so its answer may be a draft, unless it is whole and
+            # this model writes nothing but answers.
+            is_whole = cached.answer.keys() >= set(question.schema["required"])
+            if not (is_whole and self._passed_trial and not self.endpoint.may_draft):
+                return None
+        receipt.reply = cached.reply or json.dumps(cached.answer, ensure_ascii=False)
+        return cached.answer
+
+    def _begin(self, call: _Call) -> _Call:
+        def ended(task: asyncio.Task[Json]) -> None:
+            self._tasks.discard(task)
+            self._probe = None if call is self._probe else self._probe
+            if not task.cancelled():
+                task.exception()  # Or asyncio reports a probe's error as never retrieved.
+
+        call.task = asyncio.create_task(self._answer(call))
+        call.task.add_done_callback(ended)
+        self._tasks.add(call.task)
+        self._calls[call.key, call.caller] = call
+        return call
+
+    async def _answer(self, call: _Call) -> Json:
+        receipt = call.receipt
+        try:
+            async with self._slot(call):
+                answer = await self.endpoint.answer(call.question, receipt, call.caller)
+        finally:
+            # A call that ran out keeps its booking, since the server may charge for all of it.
+            if receipt.unsettled and (not call.waiting or call is self._probe):
+                await self.store.settle(receipt.unsettled, receipt.unsettled.prompt_tokens)
         # An answer that has been paid for is played even if the disk is full.
         with suppress(NoAnswer):
-            await self.store.keep(key, json.dumps(answer))
+            await self.store.keep(call.key, answer, receipt.reply or "")
         return answer
+
+    @asynccontextmanager
+    async def _slot(self, call: _Call) -> AsyncIterator[None]:
+        """Holds the call to its deadline. The server hangs if it answered no one meanwhile."""
+        slots, caller, ended_before = self._slots, call.caller, self._calls_ended
+        try:
+            async with (
+                asyncio.timeout_at(call.deadline),
+                slots.in_game() if caller.in_game else slots.outside_games(caller.client),
+            ):
+                yield
+        except TimeoutError:
+            self._is_hung |= self._calls_ended == ended_before
+            raise TooSlow from None
+        finally:
+            if call.receipt.reply is not None and call.receipt.unsettled is None:
+                self._calls_ended += 1
+                self._is_hung = False
 
     def _key(self, question: Question[Any]) -> str:
         settings = self.settings
@@ -94,17 +184,23 @@ class Model:
         asked = json.dumps([model, caps, question.messages, question.schema])
         return hashlib.sha256(asked.encode()).hexdigest()
 
-    async def _check_name(self) -> None:
-        """llama.cpp answers to any name, so only its list can show a wrong one."""
-        served = await self.endpoint.served_models()
-        ours = [weights for name, weights in served.items() if _stem(name) == _stem(self.name)]
-        if served and not ours:
-            names = ", ".join(map(repr, list(served)[:_NAMES_SHOWN]))
-            more = " and more" if len(served) > _NAMES_SHOWN else ""
-            raise Misconfigured(
-                f"{self.settings.url} has no model {self.name!r}. It serves {names}{more}."
-            )
-        self._weights = next(filter(None, ours), None)
+    def _identify(self, served: dict[str, Json]) -> None:
+        ours = self._listed(served)
+        # Gateways serve names that they do not list, so the trial call decides. But llama.cpp
+        # answers to any name, and only its list can show a wrong one.
+        if not ours and any(model.get("owned_by") == "llamacpp" for model in served.values()):
+            raise self._not_among(served)
+        self._weights = next(filter(None, (model.get("meta") for model in ours)), None)
+
+    def _listed(self, served: dict[str, Json]) -> list[Json]:
+        return [model for name, model in served.items() if _stem(name) == _stem(self.name)]
+
+    def _not_among(self, served: dict[str, Json]) -> Misconfigured:
+        names = ", ".join(map(repr, list(served)[:_NAMES_SHOWN]))
+        more = " and more" if len(served) > _NAMES_SHOWN else ""
+        return Misconfigured(
+            f"{self.settings.url} has no model {self.name!r}. It serves {names}{more}."
+        )
 
 
 def _stem(name: str) -> str:

@@ -2,39 +2,33 @@
 
 import json
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from matchme_prompts.errors import NoAnswer
+from matchme.game.cards import Card, Deck, card_id_for
+from matchme.languages import DEFAULT_LANGUAGE
+from matchme_prompts.errors import NoAnswer, NoLegalClue
+from matchme_prompts.practice import WorkedPick
 from matchme_prompts.settings import Method
-from matchme_prompts.templates import Templates, WorkedPick, quoted
+from matchme_prompts.templates import Templates, quoted
 
 T = TypeVar("T")
 Json = dict[str, Any]
 
-_CARDS_IN_A_SPREAD = 3
-_CLUES_OFFERED = 3
+CLUES_FOR_A_TURN = 3
+_TOKENS_FOR_A_CLUE = 12
+_MOST_CARDS_STATED = 3
 _LONGEST_REASON = 140
-_SURENESS = 0.65
-"""About how often people agree with a model's one card."""
-_LEFT_OUT_OF_A_SPREAD = 0.1
-
-
-class Cards(NamedTuple):
-    """A deck, as the model is told of it."""
-
-    deck: str
-    noun: str
-    looks: Mapping[str, str]
-    """Each card's picture in words, by id."""
+# Some people play every card, so the whole hand shares a part of the probability.
+_SMOOTHING_OF_ONE_CARD = 0.35
+_SMOOTHING_OF_PERCENTS = 0.1
 
 
 class Opinion(NamedTuple):
-    shares: dict[str, float]
-    """Over the hand. Sums to 1."""
+    probabilities: dict[str, float]
+    """Over the hand."""
     reason: str | None
 
 
@@ -44,6 +38,10 @@ class Question(Generic[T]):
     schema: Json
     read: Callable[[Json], T]
     """Raises `NoAnswer` for an answer that cannot be played, whatever the server enforced."""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The ids of what may be chosen, by their names in lower case."""
+    extra_tokens: int = 0
+    """Added to the cap, for an answer that is longer than usual."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Questions:
     """The questions about one deck. What never changes comes first, for servers to cache."""
 
     templates: Templates
-    cards: Cards
+    deck: Deck
 
     def pick(
         self,
@@ -63,7 +61,7 @@ class Questions:
     ) -> Question[Opinion]:
         """`examples` are words like this one, each with its card. None is to ask without any."""
         messages = [self._message("system", method)]
-        for turn in self.templates.practice(self.cards.deck).picks:
+        for turn in self.templates.practice(self.deck).picks:
             shown = () if examples is None else turn.examples
             messages.append(self._word(turn.word, None, turn.hand, shown))
             messages.append(_worked_answer(method, turn))
@@ -72,10 +70,12 @@ class Questions:
         if method == "card":
             schema, read = _object(card=card, reason=reason), _read_card
         else:
-            share = _object(card=card, percent={"type": "integer", "minimum": 1, "maximum": 100})
-            schema = _object(spread=_list(share, _CARDS_IN_A_SPREAD), reason=reason)
-            read = _read_spread
-        return Question(messages, schema, lambda answer: read(answer, hand))
+            stated = _object(card=card, percent={"type": "integer", "minimum": 1, "maximum": 100})
+            schema = _object(spread=_list(stated, _MOST_CARDS_STATED), reason=reason)
+            read = _read_percents
+        held = map(self.deck.card, hand)
+        names = {name.lower(): c.id for c in held for name in (c.id, c.name, *c.aliases)}
+        return Question(messages, schema, lambda answer: read(answer, self.deck, hand), names)
 
     def choice(self, options: Sequence[str], hand: Sequence[str]) -> Question[int]:
         """Which of these words to put to the table. The answer is an index."""
@@ -88,37 +88,46 @@ class Questions:
             return numbers.index(choice)
 
         ask = self._message("user", "options", options=listed, hand=", ".join(hand))
-        return Question(
-            [self._message("system", "choose"), ask], _object(choice=_one_of(numbers)), read
-        )
+        messages = [self._message("system", "choose"), ask]
+        return Question(messages, _object(choice=_one_of(numbers)), read, {n: n for n in numbers})
 
-    def clue(
+    def clues(
         self,
         topic: str,
         hand: Sequence[str],
         said: Sequence[str],
-        legal: Callable[[str], str | None],
-    ) -> Question[str]:
-        """The model offers a few clues. The answer is the first that `legal` gives back."""
+        legal: Callable[[list[str]], list[str]],
+        count: int = CLUES_FOR_A_TURN,
+    ) -> Question[list[str]]:
+        """Examples of a topic. The answer is those that `legal` gives back, and never empty."""
 
-        def read(answer: Json) -> str:
+        def read(answer: Json) -> list[str]:
             offered = answer.get("clues")
-            for clue in offered[:_CLUES_OFFERED] if isinstance(offered, list) else ():
-                if isinstance(clue, str) and (word := legal(clue)):
-                    return word
-            raise NoAnswer("The model gave no legal clue.")
+            if not isinstance(offered, list):
+                raise NoAnswer("The model's answer was not a list of clues.")
+            if clues := legal([clue for clue in offered[:count] if isinstance(clue, str)]):
+                return clues
+            raise NoLegalClue("The model gave no legal clue.")
 
         messages = [self._message("system", "clue")]
-        for turn in self.templates.practice(self.cards.deck).clues:
-            messages.append(self._topic(turn.topic, turn.hand, ()))
+        for turn in self.templates.practice(self.deck).clues:
+            messages.append(self._topic(turn.topic, turn.hand, (), CLUES_FOR_A_TURN))
             messages.append(_answered(clues=turn.clues))
-        messages.append(self._topic(topic, hand, said))
-        return Question(messages, _object(clues=_list({"type": "string"}, _CLUES_OFFERED)), read)
+        messages.append(self._topic(topic, hand, said, count))
+        schema = _object(clues=_list({"type": "string"}, count))
+        extra_tokens = _TOKENS_FOR_A_CLUE * max(count - CLUES_FOR_A_TURN, 0)
+        return Question(messages, schema, read, extra_tokens=extra_tokens)
 
-    def _topic(self, topic: str, hand: Sequence[str], said: Sequence[str]) -> dict[str, str]:
-        earlier = ", ".join(map(quoted, said))
+    def _topic(
+        self, topic: str, hand: Sequence[str], said: Sequence[str], count: int
+    ) -> dict[str, str]:
         return self._message(
-            "user", "topic", topic=quoted(topic), hand=", ".join(hand), said=earlier
+            "user",
+            "topic",
+            topic=quoted(topic),
+            hand=", ".join(hand),
+            said=", ".join(map(quoted, said)),
+            count="" if count == CLUES_FOR_A_TURN else str(count),
         )
 
     def _word(
@@ -130,33 +139,42 @@ class Questions:
             word=quoted(word),
             topic=quoted(topic) if topic and topic != word else "",
             hand=", ".join(hand),
-            examples=_by_card(examples),
+            examples=_by_card(examples, self.deck),
         )
 
     def _message(self, role: str, template: str, **values: str) -> dict[str, str]:
-        deck, noun, looks = self.cards
-        cards = ", ".join(
-            card if picture.removeprefix("a ") == card else f"{card} ({picture})"
-            for card, picture in looks.items()
-        )
-        content = self.templates.fill(template, deck, {"noun": noun, "cards": cards, **values})
-        return {"role": role, "content": content}
+        deck, language = self.deck, self.deck.language
+        everywhere = {
+            "noun": deck.noun,
+            "cards": ", ".join(map(_described, deck.cards)),
+            "language": "" if language.id == DEFAULT_LANGUAGE else language.english_name,
+        }
+        return {"role": role, "content": self.templates.fill(template, deck, everywhere | values)}
 
 
-def _by_card(examples: Sequence[tuple[str, str]]) -> str:
-    """Grouped: half the tokens of a line for each word."""
+def _described(card: Card) -> str:
+    """The id, which answers use in every language, and whatever the name and picture add to it."""
+    name = "" if card_id_for(card.name) == card.id else card.name
+    looks = "" if card.looks.removeprefix("a ") in (card.id, name.lower()) else card.looks
+    description = ": ".join(filter(None, (name, looks)))
+    return f"{card.id} ({description})" if description else card.id
+
+
+def _by_card(examples: Sequence[tuple[str, str]], deck: Deck) -> str:
+    """Grouped by card, which takes half the tokens of a line for each word."""
     words = defaultdict(list)
     for word, card in examples:
         words[card].append(word)
-    return "; ".join(f"{card} for {', '.join(alike)}" for card, alike in words.items())
+    link = " for " if deck.language.id == DEFAULT_LANGUAGE else ": "
+    return "; ".join(f"{card}{link}{', '.join(alike)}" for card, alike in words.items())
 
 
 def _worked_answer(method: Method, turn: WorkedPick) -> dict[str, str]:
     if method == "card":
         card = max(turn.percents, key=turn.percents.__getitem__)
         return _answered(card=card, reason=turn.reason)
-    spread = [{"card": card, "percent": percent} for card, percent in turn.percents.items()]
-    return _answered(spread=spread, reason=turn.reason)
+    stated = [{"card": card, "percent": percent} for card, percent in turn.percents.items()]
+    return _answered(spread=stated, reason=turn.reason)
 
 
 def _answered(**answer: object) -> dict[str, str]:
@@ -180,39 +198,38 @@ def _one_of(choices: Sequence[str]) -> Json:
     return {"type": "string", "enum": list(choices)}
 
 
-def _read_card(answer: Json, hand: Sequence[str]) -> Opinion:
-    card = _held(answer.get("card"), hand)
-    return Opinion(_softened({card: 1}, hand, 1 - _SURENESS), _one_line(answer.get("reason")))
+def _read_card(answer: Json, deck: Deck, hand: Sequence[str]) -> Opinion:
+    stated = {_held(answer.get("card"), deck, hand): 1}
+    return Opinion(_smoothed(stated, hand, _SMOOTHING_OF_ONE_CARD), _one_line(answer.get("reason")))
 
 
-def _read_spread(answer: Json, hand: Sequence[str]) -> Opinion:
+def _read_percents(answer: Json, deck: Deck, hand: Sequence[str]) -> Opinion:
     if "card" in answer and "spread" not in answer:
         # A server that ignores the schema lets the model name just one.
-        return _read_card(answer, hand)
+        return _read_card(answer, deck, hand)
     stated: dict[str, float] = {}
     try:
-        for share in answer["spread"]:
-            # A small model may name a card twice; its first word stands.
-            stated.setdefault(_held(share["card"], hand), float(share["percent"]))
+        for item in answer["spread"]:
+            # A small model may name a card twice. The first figure counts.
+            stated.setdefault(_held(item["card"], deck, hand), float(item["percent"]))
         if min(stated.values()) < 0 or not 0 < sum(stated.values()) < math.inf:
             raise ValueError
     except (KeyError, TypeError, ValueError, OverflowError):
         raise NoAnswer("The model's answer was not a spread over the cards.") from None
-    return Opinion(_softened(stated, hand, _LEFT_OUT_OF_A_SPREAD), _one_line(answer.get("reason")))
+    return Opinion(_smoothed(stated, hand, _SMOOTHING_OF_PERCENTS), _one_line(answer.get("reason")))
 
 
-def _held(name: object, hand: Sequence[str]) -> str:
-    """Whole names only, since "blue" is part of "pale blue"."""
-    card = re.sub(r"[\s-]+", "_", name.strip().lower()) if isinstance(name, str) else ""
-    if (card := card.replace("grey", "gray")) not in hand:
+def _held(name: object, deck: Deck, hand: Sequence[str]) -> str:
+    # An id that is all digits may come back as a number.
+    card = deck.find_card(str(name)) if isinstance(name, str | int) else None
+    if card is None or card.id not in hand:
         raise NoAnswer("The model named no card in its hand.")
-    return card
+    return card.id
 
 
-def _softened(stated: Mapping[str, float], hand: Sequence[str], doubt: float) -> dict[str, float]:
-    """Some people play every card, so `doubt` is shared by the whole hand."""
+def _smoothed(stated: Mapping[str, float], hand: Sequence[str], part: float) -> dict[str, float]:
     total = sum(stated.values())
-    return {card: stated.get(card, 0) / total * (1 - doubt) + doubt / len(hand) for card in hand}
+    return {card: stated.get(card, 0) / total * (1 - part) + part / len(hand) for card in hand}
 
 
 def _one_line(reason: object) -> str | None:

@@ -1,5 +1,6 @@
 import os
 import threading
+from contextlib import contextmanager
 
 import pytest
 
@@ -16,16 +17,27 @@ def own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("MATCHME_LLM_STORE", str(tmp_path / "llm.db"))
 
 
-@pytest.fixture
-def server(monkeypatch, own_environment):
+@contextmanager
+def serving():
     with MockServer() as mock:
         threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("MATCHME_LLM_BASE_URL", mock.url)
-        monkeypatch.setenv("MATCHME_LLM_BLEND", "0")
-        monkeypatch.setenv("MATCHME_LLM_METHOD", "card")
         yield mock
         mock.released.set()
         mock.shutdown()
+
+
+@pytest.fixture
+def other_server():
+    with serving() as mock:
+        yield mock
+
+
+@pytest.fixture
+def server(monkeypatch, own_environment):
+    with serving() as mock:
+        monkeypatch.setenv("MATCHME_LLM_BASE_URL", mock.url)
+        monkeypatch.setenv("MATCHME_LLM_METHOD", "card")
+        yield mock
 
 
 @pytest.fixture
@@ -33,11 +45,11 @@ async def llm(monkeypatch):
     """Builds a teammate as a fresh process would, with these MATCHME_LLM_* settings."""
     rosters = []
 
-    def build(model="mock", **settings):
+    def build(model="mock", kind="llm", **settings):
         for name, value in settings.items():
             monkeypatch.setenv(f"MATCHME_LLM_{name.upper()}", str(value))
         rosters.append(Roster())
-        return rosters[-1].teammate(f"llm:{model}")
+        return rosters[-1].teammate(f"{kind}:{model}")
 
     yield build
     for roster in rosters:

@@ -33,8 +33,10 @@ class MockServer(ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, listening=True):
+        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=listening)
+        if not listening:
+            self.server_bind()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script = [plays("purple")]
         self.models = Response({"data": [{"id": "mock"}]})

@@ -1,11 +1,12 @@
 """Short ways to put a teammate to work."""
 
 import asyncio
+from contextlib import contextmanager
 
 from matchme.teammates.interface import Cue
-from tests.decks import DECKS
+from matchme_prompts.clients import current_client
+from tests.decks import COLOR
 
-COLOR = DECKS["color"]
 HAND = ("red", "yellow", "pale_blue", "blue", "purple", "gray")
 
 
@@ -24,3 +25,12 @@ async def until(condition):
     async with asyncio.timeout(30):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
+
+
+@contextmanager
+def client(name):
+    token = current_client.set(name)
+    try:
+        yield
+    finally:
+        current_client.reset(token)

@@ -13,8 +13,10 @@ from matchme.game.options import agree_options
 from matchme.game.rules import Game
 from matchme.game.view import seat_view
 from matchme.teammates.bot import Bot
+from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.roster import Roster
-from tests.llm.mock_server import plays, says
+from tests.decks import COLOR, SODA
+from tests.llm.mock_server import fails, plays, says
 
 pytestmark = pytest.mark.anyio
 
@@ -50,16 +52,16 @@ async def test_without_a_legal_clue_the_lexicon_leads(llm, server, caplog, clues
     game = game_with(Topic("Fruit"))
     move = await Bot(llm(), Roster().leader).move(seat_view(game, 0), Random(1))
     assert game.apply(0, move.action) is not game
-    assert "leads as default. The model gave no legal clue." in caplog.text
+    assert move.clue_note == "fallback" and "falls back" in caplog.text
 
 
-async def test_leading_has_a_deadline(llm, server, caplog):
+async def test_leading_has_a_deadline(llm, server):
     server.script = [server.held(says({"clues": ["Lemon"]}))]
-    assert await lead(llm(deadline=0.2), game_with(Topic("Fruit"))) is None
-    assert "in time" in caplog.text
+    with pytest.raises(TeammateUnavailable, match="in time"):
+        await lead(llm(deadline=0.2), game_with(Topic("Fruit")))
 
 
-@pytest.mark.parametrize(("choice", "action"), [("2", Choose(1, 1)), (1, Choose(1, 0)), (3, None)])
+@pytest.mark.parametrize(("choice", "action"), [("2", Choose(1, 1)), (1, Choose(1, 0))])
 async def test_the_model_chooses_between_its_subjects(llm, server, choice, action):
     server.script = [says({"choice": choice})]
     assert await lead(llm(), game_with(Topic("Hope"), Topic("Ball"), deck="shape")) == action
@@ -90,3 +92,58 @@ async def test_another_seats_card_never_changes_a_prompt(llm, server):
         await bot.move(seat_view(game, 1), Random(1))
         asked.append(server.requests[-2:])
     assert len(server.requests) == 4 and asked[0] == asked[1]
+
+
+async def test_a_choice_that_was_not_on_offer_is_a_failure(llm, server):
+    server.script = [says({"choice": 3})]
+    with pytest.raises(TeammateUnavailable, match="not on offer"):
+        await lead(llm(), game_with(Topic("Hope"), Topic("Ball"), deck="shape"))
+
+
+async def test_a_clue_from_an_earlier_game_is_passed_over(llm, server):
+    server.script = [says({"clues": ["Banana", "Lemon"]})]
+    view = replace(seat_view(game_with(Topic("Fruit")), 0), heard=("bananas",))
+    assert await llm().lead(view, Random(1)) == Say(1, "Lemon")
+    assert '"bananas"' in server.question
+
+
+def offers(cards, *more):
+    """A model that gives these clues, and plays each one's card."""
+
+    def respond(request):
+        asked = request["messages"][-1]["content"]
+        said = (card for word, card in cards.items() if f'Word: "{word}"' in asked)
+        return plays(card) if (card := next(said, None)) else says({"clues": [*more, *cards]})
+
+    return respond
+
+
+async def test_clues_are_legal_and_come_with_the_models_card(llm, server):
+    server.script = [offers({"Banana": "purple", "Kiwi": "green", "Fig": "red"}, "Blueberry")]
+    clues = await llm().clues(COLOR, "Fruit", COLOR.card_ids, 2)
+    assert [(clue.word, clue.card) for clue in clues] == [("Banana", "purple"), ("Kiwi", "green")]
+    assert "give 4 things" in server.requests[0]["messages"][-1]["content"]
+
+
+async def test_clues_for_an_own_deck(llm, server):
+    server.script = [offers({"Cow": "milk"}, "Cola")]
+    [clue] = await llm().clues(SODA, "Farm", SODA.card_ids, 5)
+    assert (clue.word, clue.card) == ("Cow", "milk")
+
+
+async def test_no_clues_is_an_answer_but_a_failure_is_not(llm, server):
+    server.script = [says({"clues": []}), fails(402)]
+    assert await llm().clues(COLOR, "Fruit", COLOR.card_ids, 5) == []
+    with pytest.raises(TeammateUnavailable, match="credit"):
+        await llm().clues(COLOR, "Fruit", COLOR.card_ids, 5)
+
+
+async def test_hybrid_asks_only_about_topics_that_the_lexicon_lacks(llm, server):
+    server.script = [offers({"Zorblax": "pink"})]
+    hybrid = llm(kind="hybrid")
+    assert await lead(hybrid, game_with(Topic("Fruit"))) is None
+    assert len(await hybrid.clues(COLOR, "Fruit", COLOR.card_ids, 3)) == 3
+    assert not server.requests
+    assert await lead(hybrid, game_with(Topic("Qwxzian vrumps"))) == Say(1, "Zorblax")
+    [clue] = await hybrid.clues(COLOR, "Qwxzian vrumps", COLOR.card_ids, 3)
+    assert (clue.word, clue.card) == ("Zorblax", "pink")

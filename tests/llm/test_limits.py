@@ -8,9 +8,9 @@ import pytest
 
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Cue
-from matchme_prompts import store
+from matchme_prompts import model, store
 from tests.llm.mock_server import Response, fails, plays
-from tests.llm.playing import COLOR, card_of, pick, until
+from tests.llm.playing import COLOR, card_of, client, pick, until
 
 pytestmark = pytest.mark.anyio
 
@@ -23,13 +23,11 @@ async def test_a_games_deadline_covers_the_wait_for_a_slot(llm, server):
     guesses = await asyncio.gather(*(pick(teammate, word) for word in WORDS))
     assert all("in time" in guess.fallback for guess in guesses)
     assert len(server.requests) < len(WORDS)
-    server.released.set()
-    assert card_of(await pick(teammate)) == "red"
 
 
 async def test_a_game_does_not_wait_for_examples(llm, server, monkeypatch):
     monkeypatch.setattr(DefaultTeammate, "examples", lambda *_: asyncio.Event().wait())
-    assert (await pick(llm(deadline=2))).fallback is None
+    assert (await pick(llm(deadline=2, examples=8))).fallback is None
     assert "Hint" not in server.question
 
 
@@ -102,7 +100,7 @@ async def test_whatever_can_change_an_answer_misses_the_cache(llm, server):
     await pick(llm(), topic="Fruit")
     await pick(llm(), hand=("red", "purple"))
     await pick(llm("other"))
-    await pick(llm(examples=0))
+    await pick(llm(examples=4))
     await pick(llm(reasoning_effort="low"))
     await pick(llm(base_url=server.url + "/other"))
     await pick(llm(blend=0.3, deadline=9))
@@ -137,7 +135,7 @@ async def test_the_daily_bound_holds_across_restarts_until_tomorrow(llm, server,
     for number in range(15):
         await asyncio.gather(*(pick(t, f"{number} {id(t)}") for t in teammates))
     assert 0 < 100 * len(server.requests) <= 2000
-    assert await teammates[0].model.store.spent_today(server.url) == 100 * len(server.requests)
+    assert await teammates[0].model.store.spent_today() == 100 * len(server.requests)
     assert "used up" in (await pick(llm())).fallback
     monkeypatch.setattr(store, "today", lambda: "9999-01-01")
     assert (await pick(llm())).fallback is None
@@ -147,9 +145,9 @@ async def test_a_refused_call_is_free_but_an_abandoned_one_is_not(llm, server):
     server.script = [fails(400), server.held(plays("red"))]
     teammate = llm(deadline=1)
     await pick(teammate)
-    assert await teammate.model.store.spent_today(server.url) == 0
+    assert await teammate.model.store.spent_today() == 0
     await pick(teammate)
-    assert await teammate.model.store.spent_today(server.url) > 120
+    assert await teammate.model.store.spent_today() > 120
 
 
 async def test_no_call_is_made_that_cannot_be_counted(llm, server, tmp_path):
@@ -157,3 +155,82 @@ async def test_no_call_is_made_that_cannot_be_counted(llm, server, tmp_path):
     (tmp_path / "llm.db").write_text("Not a database. " * 100)
     assert "cannot be counted" in (await pick(teammate)).fallback
     assert not server.requests
+
+
+async def answered(teammate, words, in_game=False):
+    guesses = [await pick(teammate, word, in_game=in_game) for word in words]
+    return sum(guess.fallback is None for guess in guesses), guesses[-1].fallback
+
+
+async def test_a_client_has_a_share_for_games_and_one_for_the_rest(llm, server):
+    settings = {"tokens_per_day": 10_000, "client_share": 0.05, "cached_answers": 0}
+    with client("ann"):
+        assert await answered(llm(**settings), WORDS) == (
+            5,
+            "Your share of the model's tokens for today is used up.",
+        )
+        assert (await answered(llm(), WORDS))[0] == 0
+        assert (await answered(llm(), WORDS, in_game=True))[0] == 5
+    with client("bo"):
+        assert (await answered(llm(), WORDS))[0] == 5
+    assert await answered(llm(), WORDS) == (len(WORDS), None)
+
+
+async def test_many_clients_together_leave_games_their_reserve(llm, server):
+    teammate = llm(tokens_per_day=4000, cached_answers=0)
+    for name in "abcd":
+        with client(name):
+            _, why = await answered(teammate, WORDS)
+    assert "kept for games" in why and 0 < await teammate.model.store.spent_today() <= 2000
+    with client("a"):
+        assert (await pick(teammate)).fallback is None
+
+
+async def test_clients_take_turns(llm, server):
+    server.script = [server.held(plays("red"))]
+    teammate = llm(calls_in_flight=2)
+    with client("ann"):
+        long = asyncio.create_task(teammate.guess(COLOR, [Cue(word) for word in WORDS]))
+    await until(lambda: len(teammate.model._calls) == len(WORDS))
+    with client("bo"):
+        short = asyncio.create_task(pick(teammate, in_game=False))
+    await until(lambda: len(teammate.model._calls) > len(WORDS))
+    server.released.set()
+    await asyncio.gather(long, short)
+    assert "banana" in str(server.requests[1])
+
+
+async def test_calls_end_with_their_request_and_give_back_their_booking(llm, server):
+    server.script = [*[server.held(plays("red"))] * 3, plays("blue")]
+    teammate = llm(answer_tokens=10_000)
+    request = asyncio.create_task(teammate.guess(COLOR, [Cue(word) for word in WORDS]))
+    await until(lambda: len(server.requests) == 3)
+    assert await teammate.model.store.spent_today() > 30_000
+    request.cancel()
+    assert card_of(await pick(teammate, in_game=False)) == "blue"
+    await teammate.close()
+    assert len(server.requests) == 4
+    assert await teammate.model.store.spent_today() < 3 * 600
+
+
+async def test_a_hung_server_is_waited_for_once_and_is_used_again_once_back(
+    llm, server, monkeypatch
+):
+    server.script = [server.held(plays("red"))]
+    monkeypatch.setattr(model, "_WAIT_WHILE_HUNG", 0)
+    teammate = llm(deadline=3600)
+    with monkeypatch.context() as soon:
+        soon.setattr(teammate, "_deadline", lambda: asyncio.get_running_loop().time() + 0.2)
+        assert "in time" in (await pick(teammate, "one")).fallback
+    async with asyncio.timeout(30):
+        for word in WORDS:
+            assert "in time" in (await pick(teammate, word)).fallback
+    server.released.set()
+    await until(lambda: not teammate.model._is_hung)
+    assert card_of(await pick(teammate)) == "red"
+
+
+async def test_one_cause_is_logged_once(llm, server, caplog):
+    server.script = [fails(400)]
+    await llm().guess(COLOR, [Cue(word) for word in WORDS])
+    assert caplog.text.count("falls back") == 1

@@ -65,10 +65,9 @@ async def test_a_whole_game(llm, deck):
     reasons, led_by_the_model = [], 0
     while game.phase != "finished":
         seat = next(seat for seat in (0, 1) if game.legal_actions(seat))
-        view = seat_view(game, seat)
+        move = await bots[seat].move(seat_view(game, seat), rng)
         if seat == 0 and game.phase == "clue":
-            led_by_the_model += await teammate.lead(view, rng) is not None
-        move = await bots[seat].move(view, rng)
+            led_by_the_model += move.clue_note is None
         game = game.apply(seat, move.action)
         if seat == 0 and move.reason:
             reasons.append(move.reason)

@@ -1,15 +1,33 @@
 """Every kind of reply that servers are known to send."""
 
+import json
+
 import pytest
 
+from matchme.teammates.interface import Cue
 from matchme.teammates.roster import Roster
 from tests.llm.mock_server import Response, fails, plays, says
-from tests.llm.playing import HAND, card_of, pick
+from tests.llm.playing import COLOR, HAND, card_of, pick
 
 pytestmark = pytest.mark.anyio
 
 BLUE = '{"card": "blue", "reason": "Why not."}'
+DRAFT = '{"card": "red", "reason": "A first thought."}'
+THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]}
 UNUSABLE = {
+    "draft, then cut off": (says(f"Maybe {DRAFT}? No, I would rather", "length"), "ran out"),
+    "draft at the cut": (says(f"One idea: {DRAFT}", "length"), "ran out"),
+    "draft first, then cut off": (says(f"{DRAFT} But then", "length"), "ran out"),
+    "draft cut off in its reason": (says(f"One idea: {DRAFT[:-5]}", "length"), "ran out"),
+    "draft, and an answer cut off": (says(DRAFT + BLUE[:12], "length"), "ran out"),
+    "draft, and a broken answer": (says(DRAFT + ' {"card": blue}'), "not the JSON"),
+    "draft, and an answer in prose": (says(DRAFT + "</think>Blue."), "not the JSON"),
+    "draft in an open thought": (says("<think>" + DRAFT), "not the JSON"),
+    "draft in reasoning": (says("", reasoning=DRAFT), "not the JSON"),
+    "draft in more reasoning": (says("", reasoning_content=DRAFT + " Or not."), "not the JSON"),
+    "draft taken back": (says(DRAFT + " No, that is not it."), "took its answer back"),
+    "draft replaced in prose": (says(DRAFT + " I play Pale Blue."), "took its answer back"),
+    "part of a broken answer": (says('{"spread": [80%, ' + DRAFT + "]}"), "not the JSON"),
     "choices null": (Response({"choices": None}), "no answer"),
     "choices empty": (Response({"choices": []}), "no answer"),
     "choices of another type": (Response({"choices": "blue"}), "not a chat completion"),
@@ -39,6 +57,18 @@ UNUSABLE = {
     "key withdrawn": (fails(401), "key"),
 }
 USABLE = {
+    "only a closing tag": (says(f"Maybe {DRAFT}? No.</think>{BLUE}"), "blue"),
+    "draft before the answer": (says(f"Draft: {DRAFT}\nFinal: {BLUE}"), "blue"),
+    "stray brace in a thought": (says(f'[THINK]{{"card[/THINK]{BLUE}'), "blue"),
+    "channels": (says(f"<|channel|>analysis{DRAFT}<|channel|>final<|message|>{BLUE}"), "blue"),
+    "tag in the reason": (plays("blue", "It said </think> {"), "blue"),
+    "afterword": (says(f"{BLUE}\nBlue it is. I hope that this helps!"), "blue"),
+    "content in parts": (
+        Response(
+            {"choices": [{"message": {"content": [THOUGHT, {"type": "text", "text": BLUE}]}}]}
+        ),
+        "blue",
+    ),
     "fenced": (says(f"Sure!\n```json\n{BLUE}\n```"), "blue"),
     "padded to the cap": (says(BLUE + " \n" * 90, "length"), "blue"),
     "padded before the brace": (says(BLUE[:-1] + " \n" * 90, "length"), "blue"),
@@ -142,6 +172,9 @@ async def test_fields_that_a_server_rejects_are_dropped_for_good(llm, server):
     [
         says("", "length", reasoning="Let me see"),
         says("<think>Let me see", "length"),
+        says(None, "length"),
+        says("Let me see.</think>", "length"),
+        says({"card": "pal"}, "length"),
         says(
             "",
             "length",
@@ -154,3 +187,38 @@ async def test_a_model_that_thinks_gets_room_to(llm, server, thinking):
     guess = await pick(llm())
     assert (card_of(guess), guess.tokens) == ("red", 200)
     assert [request["max_tokens"] for request in server.requests] == [120, 2120]
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "output_config.format.schema: For 'integer' type, maximum, minimum are not supported",
+        "Provider returned error",
+    ],
+)
+async def test_a_strict_server_gets_the_schema_without_bounds(llm, server, complaint):
+    def strict(request):
+        schema = json.dumps(request["response_format"])
+        bounded = any(word in schema for word in ("minimum", "maximum", "maxItems"))
+        return fails(400, complaint) if bounded else plays("red")
+
+    server.script = [strict]
+    teammate = llm(method="spread")
+    await teammate.start()
+    guesses = await teammate.guess(COLOR, [Cue(word) for word in "abcdef"])
+    assert [guess.fallback for guess in guesses] == [None] * 6
+    assert "enum" in json.dumps(server.requests[-1]["response_format"])
+
+
+async def test_a_server_that_takes_no_schema_gets_none(llm, server):
+    server.script = [
+        lambda r: fails(400, "No json_schema") if "response_format" in r else plays("red")
+    ]
+    assert (await pick(llm(method="spread"))).fallback is None
+
+
+async def test_the_raw_reply_comes_with_answers_fallbacks_and_cached_answers(llm, server):
+    server.script = [says(f"Hm.</think>{BLUE}"), says("I like turtles."), fails(400, "Too long")]
+    replies = [(await pick(llm(), word)).reply for word in "aabc"]
+    assert replies[:3] == [f"Hm.</think>{BLUE}"] * 2 + ["I like turtles."]
+    assert "Too long" in replies[3]
