@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.load_client import ONE_CLIENT_FOR_ALL, Connection, Json, first_action
 from matchme.tables.state.seats import digest
-from matchme.tables.storage.history import human_picks
+from matchme.tables.storage.picks import read_picks
 from tests.servers import running_server
 
 _PLAYERS = 12
@@ -106,7 +106,7 @@ async def crash_test(db_url: str, kills: int) -> Json:
         await _one_life(db_url, players[-3 * _PLAYERS :], random.uniform(0.3, 1.2))
     await _one_life(db_url, players, None)
     games = [game for player in players for game in player.games]
-    exported = Counter((pick.game, pick.turn, pick.pick) for pick in human_picks(db_url))
+    exported = Counter((pick.game, pick.turn, pick.pick) for pick in read_picks(db_url))
     for game in games:
         for action in game.answered:
             if action["type"] == "play":

@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import httpx
+from pydantic import TypeAdapter
 
 from benchmarks.load_client import first_action
-from matchme.api.routes.models import View
+from matchme.tables.state.view import View
 
 PLAIN = {"clue_mode": "think", "subjects": [[f"thing {n}"] for n in range(10)]}
 """No special card comes up."""
+
+_VIEW = TypeAdapter(View)
 
 
 class Client(httpx.Client):
@@ -44,15 +47,18 @@ class Seat:
 
     def view(self, **params):
         view = ok(self.request("GET", params=params))
-        View.model_validate(view)
+        _VIEW.validate_python(view)
         return view
 
     def act(self, action):
         return self.request("POST", "/actions", json=action)
 
-    def invite(self, name):
-        seated = ok(self.spectator.request("POST", "/seats", json={"name": name}), 201)
-        return Seat(self.client, self.game_id, seated["token"])
+    def invite(self, name, **more):
+        seated = ok(self.spectator.request("POST", "/seats", json={"name": name, **more}), 201)
+        return Seat(self.client, **seated)
+
+    def rematch(self):
+        return Seat(self.client, **ok(self.request("POST", "/rematch")))
 
     def until(self, condition):
         view = self.view()

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.crash import crash_test
 from benchmarks.load_client import first_action
-from matchme.tables.storage.history import human_picks
+from matchme.tables.storage.picks import read_picks
 from tests.api.clients import Client, Seat, ok, refusal, say_the_word
 from tests.servers import running_server
 
@@ -33,7 +33,7 @@ def test_two_replicas_share_a_game_and_one_is_killed(db_url):
             end, _ = threads.map(Seat.play, [ann.on(to_survivor), bo])
             assert next(view for view in views if view["result"])["result"] == end["result"]
     assert end["face_down"] == [5] * 4
-    assert len(list(human_picks(db_url))) == 10
+    assert len(list(read_picks(db_url))) == 10
 
 
 def lose_storage_mid_turn(server, lose, restore):

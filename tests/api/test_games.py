@@ -5,7 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 from benchmarks.load_client import first_action
+from matchme.api.routes.streams import view_events
+from matchme.tables.service import open_tables
+from matchme.teammates.roster import Roster
 from tests.api.clients import PLAIN, Seat, ok, refusal, say_the_word
+from tests.tables import playing
 
 
 @pytest.mark.parametrize("deck", ["color", "shape"])
@@ -166,3 +170,15 @@ def test_status_routes(client):
     assert re.search(r"^matchme_games_finished_total [1-9]", metrics, re.MULTILINE)
     assert 'route="/v1/games/{game_id}/actions",status="200"' in metrics
     assert seat.game_id not in metrics
+
+
+@pytest.mark.anyio
+async def test_a_slow_listener_skips_to_the_latest_view(sqlite_url):
+    async with open_tables(sqlite_url, Roster()) as tables:
+        game_id, token = await tables.create(playing.PLAIN, "Ann", bots=0, open_seats=1)
+        with tables.hall.cache.holding(game_id) as live:
+            events = view_events(live, token)
+            assert b'"version":1,' in await anext(events)
+            for n in range(50):
+                await tables.set_stand_in(game_id, token, 0, n % 2 == 0)
+            assert b'"version":51,' in await anext(events)

@@ -1,4 +1,3 @@
-import asyncio
 import socket
 import time
 from contextlib import ExitStack, contextmanager
@@ -6,14 +5,10 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from matchme.api.problems import RateLimited, TooManyWords
-from matchme.api.routes.streams import ViewStream
 from matchme.api.server.connections import MAX_HEAD_BYTES
 from matchme.api.server.limits import Capacity, Rate, client_of
-from matchme.tables.service import open_tables
-from matchme.teammates.roster import Roster
 from tests.api.clients import Client, ok, refusal
 from tests.servers import eventually, running_server
-from tests.tables.playing import PLAIN
 
 
 @contextmanager
@@ -123,25 +118,3 @@ def test_an_ipv6_household_is_one_client():
     addresses = ["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1", "::ffff:192.0.2.1", "192.0.2.1"]
     a, b, c, mapped, plain = (client_of({"client": (address, 1)}) for address in addresses)
     assert a == b != c and mapped == plain
-
-
-@pytest.mark.anyio
-async def test_a_slow_listener_skips_to_the_latest_view(sqlite_url):
-    sent, reading = asyncio.Queue(), asyncio.Event()
-
-    async def send(message):
-        if body := message.get("body"):
-            sent.put_nowait(body)
-            await reading.wait()
-
-    async with open_tables(sqlite_url, Roster()) as tables:
-        game_id, token = await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
-        with tables.hall.holding(game_id) as live:
-            stream = ViewStream(live, 0, ExitStack())
-        streaming = asyncio.create_task(stream.run(asyncio.Event().wait, send))
-        assert b'"version":1,' in await sent.get()
-        for n in range(50):
-            await tables.set_stand_in(game_id, token, 0, n % 2 == 0)
-        reading.set()
-        assert b'"version":51,' in await sent.get()
-        streaming.cancel()

@@ -82,9 +82,8 @@ def test_a_file_is_replaced_only_if_nothing_in_it_is_lost(write):
     assert len(Path("picks.csv").read_text().splitlines()) == 11
     text = Path("picks.csv").read_text() + "color,from elsewhere,red\n"
     path = write("picks.csv", text)
-    for target in ("picks.csv", "games.db"):
-        result = export(target)
-        assert result.exit_code == 1 and "--force" in result.stderr
+    result = export("picks.csv")
+    assert result.exit_code == 1 and "--force" in result.stderr
     assert path.read_text() == text
     assert export("picks.csv", "--force").exit_code == 0 and "elsewhere" not in path.read_text()
 

@@ -28,7 +28,7 @@ async def until(tables, game_id, condition):
 
 async def play(tables, game_id, token, stop=lambda snapshot: snapshot.table.finished):
     """Take the seat's first legal action, again and again."""
-    seat = (await tables.look(game_id)).seat_of(token)
+    seat = (await tables.look(game_id)).table.seat_of(token)
     while True:
         snapshot = await until(tables, game_id, lambda s: stop(s) or s.private(seat).legal_actions)
         if stop(snapshot):

@@ -12,7 +12,7 @@ from matchme.tables.errors import BadDatabase
 from matchme.tables.service import open_tables
 from matchme.tables.storage import schema
 from matchme.tables.storage.database import database_url, migrate, open_database
-from matchme.tables.storage.history import human_picks
+from matchme.tables.storage.picks import read_picks
 from tests.databases import free_port
 from tests.tables.playing import play
 
@@ -41,13 +41,13 @@ async def test_a_database_of_the_first_schema_plays_on(tmp_path, roster):
     url = run_sql(tmp_path / "old.db", FIRST_SCHEMA.read_text("utf-8"))
     with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
         migrate(connection)
-    assert len(list(human_picks(url))) == 5
+    assert len(list(read_picks(url))) == 5
     async with open_tables(url, roster) as tables:
         finished = await tables.look("finished")
         assert [turn.word for turn in finished.public.result.turns] == [
-            pick.word for pick in human_picks(url)
+            pick.word for pick in read_picks(url)
         ]
-        assert finished.seating.rematch == "rematch"
+        assert finished.view(None).rematch == "rematch"
         assert (await tables.look("rematch")).public.turn == 2
         assert (await play(tables, "rematch", "anns-token")).table.finished
         await tables.start("lobby", "anns-token")
@@ -67,10 +67,11 @@ def test_processes_that_start_together_make_one_schema(db_url):
     ("script", "why"),
     [
         ("CREATE TABLE games (score)", "another program's tables"),
+        ("CREATE TABLE recipes (name)", "another program's tables"),
         (FIRST_SCHEMA, "newer version"),
         (None, "not a database"),
     ],
-    ids=["foreign", "newer", "text"],
+    ids=["foreign", "unrelated", "newer", "text"],
 )
 def test_a_file_that_is_not_ours_is_left_as_it_was(tmp_path, script, why):
     file = tmp_path / "theirs.db"

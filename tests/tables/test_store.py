@@ -8,11 +8,11 @@ from prometheus_client import REGISTRY
 from matchme.game.actions import Play
 from matchme.game.errors import Refusal
 from matchme.tables.errors import StorageUnavailable, TableFull, TooManyGames, UnknownGame
-from matchme.tables.live import hall
+from matchme.tables.live import cache, upkeep
 from matchme.tables.live.hall import TableLimits
 from matchme.tables.service import open_tables
-from matchme.tables.storage import schema, store
-from matchme.tables.storage.history import human_picks
+from matchme.tables.storage import games, schema
+from matchme.tables.storage.picks import read_picks
 from tests.tables.playing import PLAIN, first_action, play, until
 
 pytestmark = pytest.mark.anyio
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.anyio
 async def table_of_people(tables, seats):
     """A game whose first word has been said."""
     game_id, token = await tables.create(PLAIN, "Ann", bots=0, open_seats=seats - 1)
-    tokens = [token] + [await tables.join(game_id, "Bo") for _ in range(seats - 1)]
+    tokens = [token] + [(await tables.join(game_id, "Bo")).token for _ in range(seats - 1)]
     snapshot = await tables.look(game_id)
     leader = snapshot.public.leader
     return (
@@ -29,6 +29,12 @@ async def table_of_people(tables, seats):
         tokens,
         await tables.act(game_id, tokens[leader], first_action(snapshot, leader)),
     )
+
+
+async def until_none_is_in_memory(tables):
+    async with asyncio.timeout(30):
+        while tables.hall.cache.tables:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
 
 @pytest.fixture
@@ -65,14 +71,20 @@ async def test_friends_who_join_at_once_get_a_seat_each(pair):
     joins = [pair[n % 2].join(game_id, "Bo") for n in range(8)]
     outcomes = await asyncio.gather(*joins, return_exceptions=True)
     snapshot = await pair[1].look(game_id)
-    assert sorted(snapshot.seat_of(o) for o in outcomes if isinstance(o, str)) == [1, 2, 3]
+    assert sorted(snapshot.table.seat_of(o.token) for o in outcomes if isinstance(o, tuple)) == [
+        1,
+        2,
+        3,
+    ]
     assert sum(isinstance(outcome, TableFull) for outcome in outcomes) == 5
     assert snapshot.public.names == ("Ann", "Bo", "Bo 2", "Bo 3")
 
 
 async def test_a_listener_hears_of_a_move_made_elsewhere(pair):
     game_id, tokens, before = await table_of_people(pair[0], 2)
-    waiting = asyncio.create_task(pair[1].wait(game_id, before.version, hall.HEARTBEAT_SECONDS / 2))
+    waiting = asyncio.create_task(
+        pair[1].wait(game_id, before.version, upkeep.HEARTBEAT_SECONDS / 2)
+    )
     await asyncio.sleep(0.3)
     await pair[0].act(game_id, tokens[0], first_action(before, 0))
     assert (await waiting).public.face_down == (1, 0)
@@ -92,22 +104,26 @@ async def test_racing_rematches_open_one_game(pair):
 
 
 async def test_nobody_sees_a_move_until_it_is_saved(sqlite_url, roster, monkeypatch):
-    save, saving, may_save = store._save, threading.Event(), threading.Event()
+    save, saving, may_save = games._save_all, threading.Event(), threading.Event()
     async with open_tables(sqlite_url, roster) as tables:
         game_id, tokens, before = await table_of_people(tables, 2)
         watching = asyncio.create_task(tables.wait(game_id, before.version))
         await tables.look(game_id)
-        monkeypatch.setattr(store, "_save", lambda *a: (saving.set(), may_save.wait(), save(*a))[2])
+        monkeypatch.setattr(
+            games, "_save_all", lambda *a: (saving.set(), may_save.wait(), save(*a))[2]
+        )
         acting = asyncio.create_task(tables.act(game_id, tokens[0], first_action(before, 0)))
         await asyncio.to_thread(saving.wait)
+        # A read does not queue behind the write.
+        meanwhile = await tables.look(game_id)
         done, _ = await asyncio.wait([watching, acting], timeout=0.2)
         may_save.set()
-        assert not done
+        assert not done and meanwhile.version == before.version
         assert (await watching).version == (await acting).version == before.version + 1
 
 
 async def test_a_commit_whose_answer_was_lost_is_not_doubled(db_url, roster, monkeypatch):
-    save = store._save
+    save = games._save_all
 
     def save_then_fail(*args):
         save(*args)
@@ -116,7 +132,7 @@ async def test_a_commit_whose_answer_was_lost_is_not_doubled(db_url, roster, mon
     async with open_tables(db_url, roster) as tables:
         game_id, tokens, before = await table_of_people(tables, 2)
         with monkeypatch.context() as patch, pytest.raises(StorageUnavailable):
-            patch.setattr(store, "_save", save_then_fail)
+            patch.setattr(games, "_save_all", save_then_fail)
             await tables.act(game_id, tokens[0], first_action(before, 0))
         again = await tables.act(game_id, tokens[0], first_action(before, 0))
         assert again.version == before.version + 1
@@ -140,17 +156,18 @@ async def test_idle_games_expire_and_their_picks_stay(db_url, roster):
         with pytest.raises(UnknownGame):
             await tables.join(empty_room.game_id, "Bo")
         assert (await tables.start(*slow_game)).public.names == ("Ann", "Bo", "Ada")
-    assert len(list(human_picks(db_url))) == 5
+    assert len(list(read_picks(db_url))) == 5
 
 
 async def test_finished_and_idle_games_make_room_for_new_ones(sqlite_url, roster, monkeypatch):
     async with open_tables(sqlite_url, roster, limits=TableLimits(live_games=1)) as tables:
         await play(tables, *await tables.create(PLAIN, "Ann", bots=1))
+        await until_none_is_in_memory(tables)
         idle = await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
         with pytest.raises(TooManyGames):
             await tables.create(PLAIN, "Ann", bots=1)
-        monkeypatch.setattr(hall, "CROWDED_IDLE_SECONDS", 0)
-        await asyncio.sleep(2.1)
+        monkeypatch.setattr(cache, "CROWDED_IDLE_SECONDS", 0)
+        await until_none_is_in_memory(tables)
         await tables.create(PLAIN, "Ann", bots=1)
         await tables.start(*idle)
         assert (await play(tables, *idle)).table.finished
@@ -160,10 +177,10 @@ async def test_finished_and_idle_games_make_room_for_new_ones(sqlite_url, roster
 async def test_with_room_to_spare_a_game_stays_in_memory_until_long_idle(
     sqlite_url, roster, monkeypatch, setting, held
 ):
-    monkeypatch.setattr(hall, setting, 0)
+    monkeypatch.setattr(cache, setting, 0)
     async with open_tables(sqlite_url, roster) as tables:
         await tables.create(PLAIN, "Ann", bots=0, open_seats=1)
-        await asyncio.sleep(2.1)
+        tables.hall.cache.drop_idle()
         assert REGISTRY.get_sample_value("matchme_live_games") == held
 
 

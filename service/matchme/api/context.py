@@ -36,7 +36,7 @@ class Context:
         return cls(
             settings,
             tables,
-            Catalog(settings.decks),
+            tables.catalog,
             Rate(s.games_per_second, _GAMES_BURST_SECONDS, "games"),
             Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
             Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from matchme.api.routes.site import way_on
 from matchme.game.errors import Conflict, Invalid, Param, Refusal
-from matchme.tables.errors import BadToken, NotAllowed, Unavailable, UnknownGame
+from matchme.tables.errors import BadToken, NotAllowed, NotFound, Unavailable
 from matchme.teammates.errors import TeammateUnavailable
 
 MEDIA_TYPE = "application/problem+json"
@@ -54,7 +54,7 @@ class TooManyWords(RateLimited):
 _STATUS: dict[type, int] = {
     BadToken: 401,
     NotAllowed: 403,
-    UnknownGame: 404,
+    NotFound: 404,
     BodyTooSlow: 408,
     Conflict: 409,
     BodyTooLarge: 413,

@@ -2,6 +2,7 @@
 
 import typer
 
+from matchme.cli.backup import backup
 from matchme.cli.common import VersionOption, utf8_output
 from matchme.cli.export import export
 from matchme.cli.pick import clue, pick
@@ -22,5 +23,5 @@ def _prepare(version: VersionOption = False) -> None:
     utf8_output()
 
 
-for command in (serve, play, pick, clue, export):
+for command in (serve, play, pick, clue, export, backup):
     app.command()(command)

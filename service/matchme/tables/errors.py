@@ -3,11 +3,23 @@
 from matchme.game.errors import Conflict, Invalid, Refusal
 
 
-class UnknownGame(Refusal):
+class NotFound(Refusal):
+    """What the request names is not there."""
+
+
+class UnknownGame(NotFound):
     code = "unknown_game"
 
     def __init__(self) -> None:
         super().__init__("There is no such game. Its link may be mistyped, or it has expired.")
+
+
+class NoSeat(NotFound):
+    code = "no_seat"
+
+
+class NotDaily(NotFound):
+    code = "not_daily"
 
 
 class BadToken(Refusal):
@@ -16,6 +28,10 @@ class BadToken(Refusal):
 
 class NotAllowed(Refusal):
     code = "not_allowed"
+
+
+class BadSeatLink(NotAllowed):
+    code = "bad_seat_link"
 
 
 class UnknownSeat(Invalid):
@@ -30,6 +46,13 @@ class NotFinished(Conflict):
     code = "not_finished"
 
 
+class Superseded(Conflict):
+    code = "superseded"
+
+    def __init__(self) -> None:
+        super().__init__("This table has gone on to its next game.")
+
+
 class TooManyHandovers(Conflict):
     code = "too_many_handovers"
 
@@ -40,6 +63,16 @@ class Unavailable(Refusal):
 
 class TooManyGames(Unavailable):
     code = "too_many_games"
+
+
+class BotsNotReady(Unavailable):
+    code = "bots_not_ready"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The bots cannot read this clue until their download is done. "
+            "Wait, try another word, or say it again to play it anyway."
+        )
 
 
 class StorageUnavailable(Unavailable):
@@ -53,3 +86,9 @@ class BadDatabase(Refusal):
     """For the operator: the database cannot be opened."""
 
     code = "bad_database"
+
+
+class WouldLoseData(Conflict):
+    """For the operator: a file is in the way."""
+
+    code = "would_lose_data"

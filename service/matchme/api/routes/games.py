@@ -1,22 +1,26 @@
-"""The routes of a game, from the lobby to the rematch."""
+"""Opening a game, changing its options, and going on to the next."""
 
-from contextlib import ExitStack
-from typing import Annotated
+from fastapi import APIRouter, Request
 
-from fastapi import APIRouter, Query, Request, Response
-
-from matchme.api.context import context_of, optional_token, token_of
-from matchme.api.openapi import SEAT_OPTIONAL, SEAT_REQUIRED
+from matchme.api.context import context_of, token_of
+from matchme.api.openapi import SEAT_REQUIRED
 from matchme.api.routes import models
-from matchme.api.routes.actions import SEATED, view_for
-from matchme.api.routes.invites import invite
-from matchme.api.routes.streams import ViewStream
 from matchme.api.server.limits import client_of
-from matchme.decks import Catalog
+from matchme.game.errors import InvalidOptions
 from matchme.game.options import Options, agree_options
+from matchme.tables.daily import read_date
+from matchme.tables.service import Tables
+from matchme.tables.state import lobby
+from matchme.tables.state.events import Setup
+from matchme.tables.state.seats import Visitor
+from matchme.tables.state.view import View
 
-WAIT_SECONDS = 25
+_DEFAULT_BOTS = 2
 _TOPICS_PER_GAME_CHARGED = 20
+_SETTLED_IN_A_DAILY_GAME = {
+    *("clue_mode", "side", "level", "hand_size", "turns", "removed", "subjects"),
+    *("turn_seconds", "open_seats"),
+}
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
 
@@ -24,105 +28,89 @@ router = APIRouter(prefix="/v1/games", tags=["games"])
 @router.post("", status_code=201)
 async def create_game(request: Request, game: models.NewGame) -> models.GameTicket:
     """Open a game and take seat 0. Play starts when no seat is open."""
-    options = agree_options(
-        Catalog().deck(game.deck),
-        clue_mode=game.clue_mode,
-        side=game.side,
-        level=game.level,
-        hand_size=game.hand_size,
-        turns=game.turns,
-        subjects=game.subjects,
-    )
-    _charge_for_a_game(request, options)
-    ticket = await context_of(request).tables.create(
-        options,
-        game.name,
-        bots=(0 if game.open_seats else 2) if game.bots is None else game.bots,
-        open_seats=game.open_seats,
-        teammate=game.teammate,
-        human_like=game.human_like,
-        player_key=game.player_key,
-    )
+    tables = context_of(request).tables
+    setup = _setup_of(game, tables)
+    _charge_for_a_game(request, setup.options)
+    if game.daily is None:
+        ticket = await tables.open(setup, game.name, _bots(game), game.open_seats, game.player_key)
+    else:
+        ticket = await tables.daily.play(
+            setup.deck,
+            read_date(game.daily),
+            game.name,
+            bots=_bots(game),
+            teammate=game.teammate,
+            human_like=game.human_like,
+            characters=game.characters,
+            player_key=game.player_key,
+        )
     return models.GameTicket(**ticket._asdict())
 
 
-@router.get("/{game_id}", response_model=models.View, openapi_extra=SEAT_OPTIONAL)
-async def get_view(
-    request: Request,
-    game_id: str,
-    after: Annotated[
-        int | None, Query(description=f"Wait up to {WAIT_SECONDS} s for a version above this.")
-    ] = None,
-) -> Response:
-    """Your seat's view; without a token, a spectator's."""
-    context, token = context_of(request), optional_token(request)
-    snapshot = await context.tables.look(game_id)
-    snapshot.seat_of(token)
-    if after is not None and snapshot.version <= after:
-        with context.streams.hold(client_of(request.scope)):
-            snapshot = await context.tables.wait(game_id, after, WAIT_SECONDS)
-    return view_for(snapshot, token)
+@router.post("/check", status_code=204)
+async def check_game(request: Request, game: models.NewGame) -> None:
+    """Refuse these options as creating a game would, but create none."""
+    setup = _setup_of(game, context_of(request).tables)
+    lobby.first_seats("", setup, Visitor(None), game.name, _bots(game), game.open_seats)
 
 
-@router.get(
-    "/{game_id}/events", status_code=200, response_class=ViewStream, openapi_extra=SEAT_OPTIONAL
-)
-async def stream_views(request: Request, game_id: str) -> Response:
-    """Server-sent events, each a whole view: the current one, then the latest after each change."""
-    context = context_of(request)
-    with ExitStack() as held:
-        held.enter_context(context.streams.hold(client_of(request.scope)))
-        live = held.enter_context(context.tables.hall.holding(game_id))
-        seat = (await context.tables.look(game_id)).seat_of(optional_token(request))
-        return ViewStream(live, seat, held.pop_all())
+@router.put("/{game_id}/options", openapi_extra=SEAT_REQUIRED)
+async def set_options(request: Request, game_id: str, options: models.GameOptions) -> View:
+    """As the host, replace the options: in the lobby this game's, after the reveal the next's."""
+    tables, token = context_of(request).tables, token_of(request)
+    setup = _setup_of(options, tables)
+    _charge_for_a_game(request, setup.options)
+    return (await tables.configure(game_id, token, setup, options.bots)).view(token)
 
 
-@router.post("/{game_id}/seats", status_code=201)
-async def join_game(request: Request, game_id: str, seat: models.NewSeat) -> models.SeatTicket:
-    """Take the first open seat. A name that is already at the table gets a number."""
-    token = await context_of(request).tables.join(game_id, seat.name, seat.player_key)
-    return models.SeatTicket(token=token)
-
-
-@router.post("/{game_id}/start", **SEATED)
-async def start_game(request: Request, game_id: str) -> Response:
-    """As the host, fill the open seats with bots and start."""
-    token = token_of(request)
-    return view_for(await context_of(request).tables.start(game_id, token), token)
-
-
-@router.put("/{game_id}/seats/{seat}/stand-in", **SEATED)
-async def hand_seat_to_bot(request: Request, game_id: str, seat: int) -> Response:
-    """Let a bot play for a person who is away. Anyone with a seat may ask."""
-    token = token_of(request)
-    return view_for(
-        await context_of(request).tables.set_stand_in(game_id, token, seat, True), token
-    )
-
-
-@router.delete("/{game_id}/seats/{seat}/stand-in", **SEATED)
-async def take_seat_back(request: Request, game_id: str, seat: int) -> Response:
-    """Take your own seat back from its stand-in."""
-    token = token_of(request)
-    return view_for(
-        await context_of(request).tables.set_stand_in(game_id, token, seat, False), token
-    )
+@router.post("/{game_id}/start", openapi_extra=SEAT_REQUIRED)
+async def start_game(request: Request, game_id: str, start: models.Start | None = None) -> View:
+    """As the host, start with whoever has come. Seat numbers can change."""
+    token, bots = token_of(request), start.bots if start else None
+    return (await context_of(request).tables.start(game_id, token, bots)).view(token)
 
 
 @router.post("/{game_id}/rematch", openapi_extra=SEAT_REQUIRED)
 async def rematch(request: Request, game_id: str) -> models.GameTicket:
-    """Play again with the same seats, settings and tokens. Repeats give the same game."""
+    """Play again with the same people, options and tokens. Repeats give the same game."""
     tables, token = context_of(request).tables, token_of(request)
-    _charge_for_a_game(request, (await tables.look(game_id)).table.opened.options)
+    table = (await tables.look(game_id)).table
+    _charge_for_a_game(request, (table.next_setup or table).setup.options)
     return models.GameTicket(**(await tables.rematch(game_id, token))._asdict())
 
 
-@router.get("/{game_id}/invite")
-async def get_invite(request: Request, game_id: str) -> models.Invite:
-    """A link and a QR code with which friends join, or watch once the table is full."""
-    context = context_of(request)
-    await context.tables.look(game_id)
-    return invite(game_id, request.base_url, context.settings)
+@router.get("/{game_id}/latest")
+async def get_latest_game(request: Request, game_id: str) -> models.GameId:
+    """The newest game at this game's table."""
+    return models.GameId(game_id=await context_of(request).tables.latest(game_id))
+
+
+def _setup_of(asked: models.GameOptions, tables: Tables) -> Setup:
+    if isinstance(asked, models.NewGame) and asked.daily is not None:
+        for option in asked.model_dump(include=_SETTLED_IN_A_DAILY_GAME, exclude_defaults=True):
+            sentence = f"A daily game is the same for everyone, so it takes no {option}."
+            raise InvalidOptions(sentence, reason="daily_options", option=option)
+    options = agree_options(
+        tables.catalog.deck(asked.deck, asked.language),
+        clue_mode=asked.clue_mode,
+        side=asked.side,
+        level=asked.level,
+        hand_size=asked.hand_size,
+        turns=asked.turns,
+        subjects=asked.subjects,
+        removed=asked.removed,
+    )
+    return tables.setup(
+        options,
+        teammate=asked.teammate,
+        human_like=asked.human_like,
+        characters=asked.characters,
+        turn_seconds=asked.turn_seconds,
+    )
+
+
+def _bots(game: models.NewGame) -> int:
+    return (0 if game.open_seats else _DEFAULT_BOTS) if game.bots is None else game.bots
 
 
 def _charge_for_a_game(request: Request, options: Options) -> None:

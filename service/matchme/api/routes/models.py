@@ -1,41 +1,54 @@
-"""The bodies of requests and answers."""
+"""The bodies of the games' requests, and of their answers other than the view."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt
 
+from matchme.api.routes.invites import Invite
+from matchme.decks.folder import MAX_CARDS
 from matchme.game.actions import Action
-from matchme.game.cards import ClueMode, Side, Special, Subject
+from matchme.game.cards import ClueMode, Side
 from matchme.game.options import MAX_OWN_SUBJECTS, MAX_SEATS, TURNS
 from matchme.game.text import MAX_NAME_LENGTH, MAX_WORD_LENGTH
-from matchme.game.view import Said
-from matchme.tables.state.views import SeatInfo, TableOptions
-from matchme.teammates.bot import Reason
-from matchme.teammates.suggestions import Suggestion
+from matchme.languages import DEFAULT_LANGUAGE
+from matchme.tables.service import MAX_TURN_SECONDS
+from matchme.tables.state.seats import DEFAULT_NAME
 
-MAX_WORDS = 256
+
+def _with_whole_numbers(action: Any) -> Any:
+    """Pydantic would read `true` as turn 1."""
+    for name in ("turn", "index") if isinstance(action, dict) else ():
+        if type(action.get(name, 0)) is not int:
+            raise ValueError(f"{name} must be a whole number")
+    return action
+
+
+PostedAction = Annotated[Action, Field(discriminator="type"), BeforeValidator(_with_whole_numbers)]
 
 # The rules check these limits and explain them; the schema only states them.
-_DeckId = Annotated[str, Field(json_schema_extra={"enum": ["color", "shape"]})]
 _Name = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH})]
 _Word = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_WORD_LENGTH})]
 _Count = Annotated[StrictInt, Field(json_schema_extra={"minimum": 0, "maximum": MAX_SEATS - 1})]
+_Seconds = Annotated[
+    StrictInt, Field(json_schema_extra={"minimum": 1, "maximum": MAX_TURN_SECONDS})
+]
 
+_DeckId = Annotated[str, Field(description="An id from `GET /v1/decks`.", examples=["color"])]
+_Language = Annotated[str, Field(description="An id from `GET /v1/decks`.", examples=["en"])]
 _Card = Annotated[str, Field(max_length=MAX_WORD_LENGTH, examples=["pale_blue"])]
-_Teammate = Annotated[str, Field(description="A name from `GET /v1/teammates`.")]
+_Date = Annotated[
+    str, Field(description='The player\'s date as YYYY-MM-DD, or "today".', examples=["today"])
+]
 _PlayerKey = Annotated[
     str,
     Field(
         min_length=16,
         max_length=128,
-        description="A secret that the client makes up and keeps. With it, bots remember this "
-        "person's revealed picks.",
+        description="A secret that the client makes up and keeps. With it, a table knows this "
+        "person again, and bots remember their revealed picks.",
         examples=["4f9d2c7be1a84630b5c0"],
     ),
 ]
-_GameId = Annotated[str, Field(examples=["9c1e5a7b30d24f68a1b2c3d4"])]
-_Token = Annotated[str, Field(description="Send it as `Authorization: Bearer`.")]
-PostedAction = Annotated[Action, Field(discriminator="type")]
 
 
 class _Strict(BaseModel):
@@ -44,33 +57,48 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class NewGame(_Strict):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [
-                {"deck": "color", "name": "Ann", "bots": 2},
-                {"deck": "shape", "name": "Ann", "bots": 1, "open_seats": 2, "side": "hard"},
-            ]
-        }
-    )
-
+class GameOptions(_Strict):
     deck: _DeckId = "color"
-    name: _Name = "Guest"
-    bots: _Count | None = Field(None, description="By default 2, or 0 if a seat is left open.")
-    open_seats: _Count = 0
-    teammate: _Teammate = "default"
+    language: _Language = DEFAULT_LANGUAGE
+    bots: _Count | None = Field(
+        None, description="For a new game, by default 2, or 0 if a seat is left open."
+    )
+    teammate: str = Field("default", description="A name from `GET /v1/teammates`.")
     human_like: StrictBool = Field(False, description="Bots vary their picks as people do.")
+    characters: StrictBool = Field(True, description="Bots have their own tastes and interests.")
     clue_mode: ClueMode | None = Field(None, description="By default, the deck's own.")
     side: Side = "regular"
     level: StrictInt | None = Field(None, description="One level for every turn.")
     hand_size: StrictInt | None = None
     turns: StrictInt = TURNS
+    removed: list[_Card] | None = Field(
+        None, max_length=MAX_CARDS, description="The cards that are out, in place of a draw."
+    )
     subjects: list[Annotated[list[_Word], Field(fail_fast=True)]] = Field(
         [],
         fail_fast=True,
         description="The table's own subject cards, each its topics by level.",
         json_schema_extra={"maxItems": MAX_OWN_SUBJECTS},
     )
+    turn_seconds: _Seconds | None = Field(
+        None, description="After this long, a stand-in gives the clue or plays the card."
+    )
+
+
+class NewGame(GameOptions):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {"deck": "color", "name": "Ann", "bots": 2},
+                {"deck": "shape", "name": "Ann", "bots": 1, "open_seats": 2, "side": "hard"},
+                {"deck": "color", "language": "es", "name": "Ana", "daily": "today"},
+            ]
+        }
+    )
+
+    name: _Name = DEFAULT_NAME
+    open_seats: _Count = 0
+    daily: _Date | None = None
     player_key: _PlayerKey | None = None
 
 
@@ -79,103 +107,36 @@ class NewSeat(_Strict):
 
     name: _Name
     player_key: _PlayerKey | None = None
+    wait: StrictBool = Field(False, description="If no seat is open, take one in the next game.")
 
 
-class Player(_Strict):
+class SeatOwner(_Strict):
     player_key: _PlayerKey
 
 
-class Words(_Strict):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"deck": "color", "words": ["banana", "jealousy"]}]}
-    )
+class Start(_Strict):
+    bots: _Count | None = Field(None, description="By default, a bot takes each open seat.")
 
+
+class SeatCode(_Strict):
+    code: str
+
+
+class DailyQuestion(_Strict):
     deck: _DeckId = "color"
-    words: list[_Word] = Field(max_length=MAX_WORDS)
-    hand: list[_Card] | None = Field(None, max_length=64, description="By default, the whole deck.")
-    topic: _Word | None = Field(None, description="Settles a word with two senses.")
-    teammate: _Teammate = "default"
+    language: _Language = DEFAULT_LANGUAGE
+    date: _Date = "today"
+    player_key: _PlayerKey | None = None
 
 
-class Suggestions(BaseModel):
-    suggestions: list[Suggestion]
+class GameId(BaseModel):
+    game_id: str = Field(examples=["9c1e5a7b30d24f68a1b2c3d4"])
 
 
-class GameTicket(BaseModel):
-    game_id: _GameId
-    token: _Token
+class GameTicket(GameId):
+    token: str = Field(description="Send it as `Authorization: Bearer`.")
 
 
-class SeatTicket(BaseModel):
-    token: _Token
-
-
-class Invite(BaseModel):
-    url: str = Field(examples=["http://192.168.1.20:8000/?game=9c1e5a7b30d24f68a1b2c3d4"])
-    qr: str = Field(description="The URL as a QR code, in SVG.")
-    local_only: bool = Field(description="Whether only the server's own machine can open it.")
-
-
-class Teammates(BaseModel):
-    teammates: list[str] = Field(examples=[["default", "random"]])
-
-
-class Health(BaseModel):
-    status: Literal["ok"]
-
-
-class Readiness(BaseModel):
-    encoder: Literal["loading", "ready", "failed", "off"]
-    detail: str = Field(examples=["The encoder is ready."])
-
-
-class TurnResult(_Strict):
-    leader: int
-    level: int
-    topic: str
-    special: Special | None
-    word: str
-    picks: list[str] = Field(description="Card ids, in seat order.", examples=[["red", "red"]])
-    matched: bool
-    reasons: list[Reason | None] = Field(description="In seat order; null for a person's pick.")
-
-
-class GameResult(_Strict):
-    won: bool
-    turns: list[TurnResult]
-
-
-class View(_Strict):
-    """All that one seat, or a spectator, may know. In the lobby the undealt parts are empty."""
-
-    game_id: _GameId
-    version: int = Field(description="Grows with every change.", examples=[7])
-    phase: Literal["lobby", "clue", "pick", "finished"]
-    deck: _DeckId
-    clue_mode: ClueMode
-    options: TableOptions
-    seats: list[SeatInfo]
-    host: int = Field(description="The seat that may start the game.")
-    names: list[str] = Field(examples=[["Ann", "Ada"]])
-    turn: int = Field(description="From 1.", examples=[2])
-    turns: int = Field(examples=[5])
-    level: int | None
-    leader: int | None = Field(description="The turn player's seat.")
-    dealt: list[str] = Field(description="The cards that every hand began with.")
-    removed: list[str]
-    subject: Subject | None = Field(description="The subject card that lies face up.")
-    topic: str | None = Field(examples=["Fruit"])
-    special: Special | None
-    word: str | None = Field(description="This turn's, once said.", examples=["cherry"])
-    said: list[Said] = Field(description="Every word so far.")
-    face_down: list[int] = Field(description="How many cards each seat has played.")
-    result: GameResult | None = Field(description="Null until the game is finished.")
-    rematch: str | None = Field(description="The id of the game that follows this one.")
-    seat: int | None = Field(description="Yours; null for a spectator.")
-    hand: list[str] = Field(examples=[["red", "pale_blue"]])
-    played: list[str] = Field(description="Your own face-down cards.")
-    choices: list[Subject] = Field(description="The two subject cards for you to choose between.")
-    legal_actions: list[PostedAction] = Field(
-        description="Ready to post, once an empty `word` is filled in.",
-        examples=[[{"type": "play", "turn": 2, "card": "red"}]],
-    )
+class SeatLink(Invite):
+    code: str = Field(description="Also in the URL's fragment.")
+    expires_in: int = Field(description="Seconds.")

@@ -1,58 +1,78 @@
-"""A seat's views as server-sent events."""
+"""Following a game: its view now, once it has changed, or after every change."""
 
-import asyncio
-from contextlib import ExitStack
+from collections.abc import AsyncIterator
+from typing import Annotated
 
-from fastapi import Response
-from starlette.types import Receive, Scope, Send
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from pydantic import TypeAdapter
 
+from matchme.api.context import context_of, optional_token, while_connected
+from matchme.api.openapi import SEAT_OPTIONAL
+from matchme.api.server.limits import client_of
 from matchme.tables.live.live_table import LiveTable
+from matchme.tables.state.view import View
 
-HANDED_OVER = "matchme.stream"
-"""The key of the scope under which a `ViewStream` waits to be run."""
+WAIT_SECONDS = 25
 
-_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+_VIEW = TypeAdapter(View)
+
+router = APIRouter(prefix="/v1/games", tags=["games"])
 
 
-class ViewStream(Response):
-    """Sends its headers as a response, and leaves the rest to `Guard`, which calls `run`.
+@router.get("/{game_id}", openapi_extra=SEAT_OPTIONAL)
+async def get_view(
+    request: Request,
+    game_id: str,
+    after: Annotated[
+        int | None, Query(description=f"Wait up to {WAIT_SECONDS} s for a version above this.")
+    ] = None,
+) -> View:
+    """Your seat's view; without a token, a spectator's."""
+    context, token = context_of(request), optional_token(request)
+    view = (await context.tables.look(game_id)).view(token)
+    if after is None or view.version > after:
+        return view
+    with context.streams.hold(client_of(request.scope)):
+        snapshot = await while_connected(request, context.tables.wait(game_id, after, WAIT_SECONDS))
+    return snapshot.view_or_spectators(token)
 
-    So a listener does not keep FastAPI's layers in memory for hours. Nor has it a queue: while
-    its socket is full, `send` waits, and the versions in between are skipped.
-    """
 
-    media_type = "text/event-stream"
+async def _followed_game(request: Request, game_id: str) -> AsyncIterator[LiveTable]:
+    """Refuses before the stream begins, and keeps the game in memory until it ends."""
+    context = context_of(request)
+    with (
+        context.streams.hold(client_of(request.scope)),
+        context.tables.hall.cache.holding(game_id) as live,
+    ):
+        (await context.tables.look(game_id)).table.viewer(optional_token(request))
+        yield live
 
-    def __init__(self, live: LiveTable, seat: int | None, held: ExitStack) -> None:
-        self.background = None
-        self._live = live
-        self._seat = seat
-        self.held = held
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope[HANDED_OVER] = self
-        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+@router.get(
+    "/{game_id}/events",
+    response_class=Response,
+    responses={200: {"content": {EventSourceResponse.media_type: {}}}},
+    openapi_extra=SEAT_OPTIONAL,
+)
+async def stream_views(
+    request: Request, live: Annotated[LiveTable, Depends(_followed_game)]
+) -> EventSourceResponse:
+    """Server-sent events, each a whole view: the current one, then the latest after each change."""
+    # A route that yields would queue views for a slow listener, and cost two more tasks each.
+    events = view_events(live, optional_token(request))
+    return EventSourceResponse(events, headers={"X-Accel-Buffering": "no"})
 
-    async def run(self, receive: Receive, send: Send) -> None:
-        sending = asyncio.create_task(self._send_views(send))
-        try:
-            # The server also reports a disconnect once the answer is complete.
-            while (await receive())["type"] != "http.disconnect":
-                pass
-        finally:
-            sending.cancel()
-            self.held.close()
 
-    async def _send_views(self, send: Send) -> None:
-        live, sent = self._live, 0
-        while not live.closed:
-            is_news = live.snapshot.version != sent
-            sent = live.snapshot.version
-            await send(self._event(is_news))
-            if not live.closed and live.snapshot.version == sent:
-                await live.woken()
-        await send({"type": "http.response.body"})
-
-    def _event(self, is_news: bool) -> dict[str, object]:
-        body = b"data: %b\n\n" % self._live.snapshot.json(self._seat) if is_news else b": ping\n\n"
-        return {"type": "http.response.body", "body": body, "more_body": True}
+async def view_events(live: LiveTable, token: str | None) -> AsyncIterator[bytes]:
+    """While the listener's socket is full this waits, and the versions in between are skipped."""
+    sent = 0
+    while not live.closed:
+        if live.version == sent:
+            yield KEEPALIVE_COMMENT
+        else:
+            sent = live.version
+            view = live.snapshot.view_or_spectators(token)
+            yield format_sse_event(data_str=_VIEW.dump_json(view).decode())
+        if not live.closed and live.version == sent:
+            await live.woken()

@@ -11,7 +11,6 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchme.api.problems import BodyTooLarge, BodyTooSlow, InvalidRequest, refused
-from matchme.api.routes.streams import HANDED_OVER, ViewStream
 from matchme.api.server.hosts import OwnHosts
 from matchme.api.server.limits import Rate, client_of
 from matchme.api.server.settings import Settings
@@ -23,7 +22,7 @@ _BODY_SECONDS = 20
 _BYTES_PER_REQUEST_CHARGED = 4096
 _PROBES = ("/healthz", "/readyz")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"}
-_PRIVATE_PATHS = ("/v1/games", "/v1/surveys")
+_PRIVATE_PATHS = ("/v1/games", "/v1/daily", "/v1/surveys")
 """Their answers are for one person, and are neither cached nor compressed."""
 _PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
@@ -48,14 +47,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # FastAPI leaves kilobytes in its scope, which uvicorn would keep as long as the connection.
-        stream = await self._answer(dict(scope), receive, send)
-        if stream and scope["method"] == "GET":
-            await stream.run(receive, send)
-        elif stream:
-            stream.held.close()
-            await send({"type": "http.response.body"})
-
-    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> ViewStream | None:
+        scope = dict(scope)
         began, client = time.perf_counter(), client_of(scope)
         headers = dict(scope["headers"])
         is_private = scope["path"].startswith(_PRIVATE_PATHS)
@@ -80,9 +72,9 @@ class Guard:
                 self._requests.spend(client, len(body) / _BYTES_PER_REQUEST_CHARGED)
         except Refusal as refusal:
             await refused(refusal)(scope, receive, send_and_note)
-            return None
+            return
         except ClientDisconnect:
-            return None
+            return
         unread = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
@@ -90,7 +82,6 @@ class Guard:
 
         app = self._app if is_private else self._compressing_app
         await app(scope, receive_again, send_and_note)
-        return scope.get(HANDED_OVER)
 
     async def _body(self, declared: int, receive: Receive) -> bytes:
         body = bytearray()

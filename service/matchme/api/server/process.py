@@ -19,6 +19,7 @@ from matchme.api.server.connections import BoundedProtocol
 from matchme.api.server.hosts import is_every_address, network_address
 from matchme.api.server.logs import start_logging
 from matchme.api.server.settings import BadSettings, Settings, teammates_by_name
+from matchme.decks import Catalog
 from matchme.tables.service import Tables, open_tables
 from matchme.teammates.errors import TeammateUnreachable
 from matchme.teammates.roster import Roster
@@ -97,7 +98,12 @@ async def _serve(
 
     try:
         async with open_tables(
-            settings.db, roster, teammates, settings.table_limits, upkeep=True
+            settings.db,
+            roster,
+            teammates,
+            settings.table_limits,
+            catalog=Catalog(settings.decks),
+            upkeep=True,
         ) as tables:
             await _start_teammates(roster, teammates)
             await _Server(tables, settings, announce).serve([listener])

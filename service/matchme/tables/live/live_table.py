@@ -1,24 +1,26 @@
-"""A table that this process holds in memory, and those who wait for it to change."""
+"""A game that this process holds in memory, and those who wait for it to change."""
 
 import asyncio
 import time
 
 from matchme.tables.errors import UnknownGame
-from matchme.tables.state.table import Table
-from matchme.tables.wire import JsonSnapshot
+from matchme.tables.state.snapshot import Snapshot
+from matchme.tables.state.table import BotStep, Table
 
 
 class LiveTable:
-    __slots__ = ("_snapshot", "_waiters", "closed", "game_id", "holders", "used_at", "woken_at")
-
     def __init__(self, game_id: str) -> None:
         self.game_id = game_id
         self.holders = 0
-        """How many requests, listeners and bots need this table to stay in memory."""
+        """How many requests and listeners need this game to stay in memory."""
+        self.bot_tasks: dict[BotStep, asyncio.Task[None]] = {}
+        self.client: str | None = None
+        """Whose request changed it last. Its bots' paid calls count against that client."""
+        self.is_saving = False
         self.used_at = self.woken_at = time.monotonic()
         self.closed = False
         """No more will come: the game has expired, or the process is stopping."""
-        self._snapshot: JsonSnapshot | None = None
+        self._snapshot: Snapshot | None = None
         self._waiters: set[asyncio.Future[None]] = set()
 
     @property
@@ -27,13 +29,17 @@ class LiveTable:
         return self._snapshot.table if self._snapshot else None
 
     @property
-    def snapshot(self) -> JsonSnapshot:
+    def version(self) -> int:
+        return self._snapshot.version if self._snapshot else 0
+
+    @property
+    def snapshot(self) -> Snapshot:
         if self._snapshot is None:
             raise UnknownGame
         return self._snapshot
 
     def publish(self, table: Table) -> None:
-        self._snapshot = JsonSnapshot(table, self._snapshot)
+        self._snapshot = Snapshot(table)
         self.wake()
 
     def expire(self) -> None:

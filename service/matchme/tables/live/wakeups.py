@@ -1,58 +1,93 @@
 """Hearing of what other processes have saved."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 import sqlalchemy as sa
 
 from matchme.tables.errors import StorageUnavailable
+from matchme.tables.storage.database import cause_of
+from matchme.tables.storage.games import CHANNEL
 from matchme.tables.storage.schema import events
-from matchme.tables.storage.store import CHANNEL, Store
+from matchme.tables.storage.store import Store
+
+News = dict[str, int] | None
+"""The versions that games have reached; None if news may have been missed."""
 
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 0.5
 
 _LAST_SERIAL = sa.select(sa.func.coalesce(sa.func.max(events.c.serial), 0))
-_SAVED_SINCE = sa.select(events.c.serial, events.c.game_id, events.c.version).where(
-    events.c.serial > sa.bindparam("serial")
+_SAVED_SINCE = (
+    sa.select(events.c.serial, events.c.game_id, events.c.version)
+    .where(events.c.serial > sa.bindparam("serial"))
+    .order_by(events.c.serial)
 )
 
-Saved = Callable[[str, int], None]
+log = logging.getLogger(__name__)
 
 
-async def follow(store: Store, saved: Saved, connected: Callable[[], None]) -> None:
-    """Call `saved(game_id, version)` for ever, and `connected` after any gap in the news."""
-    listen = _poll_sqlite if store.engine.name == "sqlite" else _listen_to_postgres
+def saved_anywhere(store: Store) -> AsyncIterator[News]:
+    return _poll_sqlite(store) if store.engine.name == "sqlite" else _hear_postgres(store.engine)
+
+
+async def _poll_sqlite(store: Store) -> AsyncIterator[News]:
     while True:
-        await listen(store, saved, connected)
+        with suppress(StorageUnavailable):
+            serial = await store.read(lambda connection: connection.scalar(_LAST_SERIAL))
+            yield None
+            while True:
+                await asyncio.sleep(_POLL_SECONDS)
+                if rows := await store.read(_saved_since, serial):
+                    serial = rows[-1][0]
+                    yield {game_id: version for _, game_id, version in rows}
         await asyncio.sleep(_RETRY_SECONDS)
-
-
-async def _listen_to_postgres(store: Store, saved: Saved, connected: Callable[[], None]) -> None:
-    import psycopg
-
-    # Not the URL as text: SQLAlchemy and libpq write a space in different ways.
-    _, where = store.engine.dialect.create_connect_args(store.engine.url)
-    with suppress(psycopg.Error):
-        async with await psycopg.AsyncConnection.connect(autocommit=True, **where) as connection:
-            await connection.execute(f"LISTEN {CHANNEL}")
-            connected()
-            async for news in connection.notifies():
-                game_id, version = news.payload.split()
-                saved(game_id, int(version))
-
-
-async def _poll_sqlite(store: Store, saved: Saved, connected: Callable[[], None]) -> None:
-    with suppress(StorageUnavailable):
-        serial = await store.run(lambda connection: connection.scalar(_LAST_SERIAL))
-        connected()
-        while True:
-            await asyncio.sleep(_POLL_SECONDS)
-            for row in await store.run(_saved_since, serial):
-                serial = max(serial, row.serial)
-                saved(row.game_id, row.version)
 
 
 def _saved_since(connection: sa.Connection, serial: int) -> list[sa.Row[int, str, int]]:
     return list(connection.execute(_SAVED_SINCE, {"serial": serial}))
+
+
+async def _hear_postgres(engine: sa.Engine) -> AsyncIterator[News]:
+    """Listens in a thread, since psycopg's own async connection refuses Windows' event loop."""
+    loop, stop = asyncio.get_running_loop(), threading.Event()
+    heard: asyncio.Queue[News] = asyncio.Queue()
+
+    def tell(news: News) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(heard.put_nowait, news)
+
+    threading.Thread(target=_listen, args=(engine, tell, stop), name="listen", daemon=True).start()
+    try:
+        while True:
+            batch = [await heard.get(), *(heard.get_nowait() for _ in range(heard.qsize()))]
+            merged = {game: version for news in batch if news for game, version in news.items()}
+            yield None if None in batch else merged
+    finally:
+        stop.set()
+
+
+def _listen(engine: sa.Engine, tell: Callable[[News], None], stop: threading.Event) -> None:
+    import psycopg
+
+    # Not the URL as text: SQLAlchemy and libpq write a space in different ways.
+    _, where = engine.dialect.create_connect_args(engine.url)
+    has_complained = False
+    while not stop.is_set():
+        try:
+            with psycopg.connect(autocommit=True, **where) as connection:
+                connection.execute(f"LISTEN {CHANNEL}")
+                has_complained = False
+                tell(None)
+                while not stop.is_set():
+                    for news in connection.notifies(timeout=_RETRY_SECONDS):
+                        game_id, _, version = news.payload.partition(" ")
+                        tell({game_id: int(version)} if version.isdecimal() else None)
+        except psycopg.Error as error:
+            if not has_complained:
+                log.warning("Cannot hear of other replicas' moves just now: %s", cause_of(error))
+            has_complained = True
+            stop.wait(_RETRY_SECONDS)

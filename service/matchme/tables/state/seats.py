@@ -1,31 +1,78 @@
 """Who sits at a table, and the secrets by which they are known. Only hashes are kept."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain, count
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from matchme.game.text import MAX_NAME_LENGTH, clean_text, skeleton
+from matchme.game.language import Language
+from matchme.game.text import MAX_NAME_LENGTH, skeleton
+from matchme.languages import shipped_languages
+from matchme.teammates.bot.characters import bot_names
 
-_BOT_NAMES = ("Ada", "Bruno", "Chika", "Dev", "Elif", "Femi")
+SeatKind = Literal["person", "bot", "open"]
+
+DEFAULT_NAME = "Guest"
+_TOKEN_BYTES = 24
+
+
+class Ticket(NamedTuple):
+    game_id: str
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatLink:
+    """Moves a seat to another device, once."""
+
+    code_hash: str
+    expires_at: float
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    kind: Literal["person", "bot", "open"]
+    kind: SeatKind
     name: str = ""
-    token_hash: str | None = None
-    player: str | None = None
-    """Stands for a returning person in exports."""
-    memory: str | None = None
-    """Finds a returning person's earlier picks."""
+    token_hashes: tuple[str, ...] = ()
+    key: str | None = None
+    """Stands for a returning player at this table alone; see `Visitor.seat_key`."""
     stand_in: bool = False
+    left: bool = False
+    """Gone for good. A bot finishes this game, and the next has no such seat."""
+    forgotten: bool = False
+    """Asked to be forgotten during this game, so its picks are not recorded."""
+    link: SeatLink | None = None
 
     @property
     def played_by_bot(self) -> bool:
         return self.kind == "bot" or self.stand_in
+
+    @property
+    def is_member(self) -> bool:
+        """A person who belongs to the table, whether or not they are away just now."""
+        return self.kind == "person" and not self.left
+
+
+class Visitor:
+    """Someone who asks for a seat. With a player key, a table knows them when they ask again."""
+
+    def __init__(self, player_key: str | None) -> None:
+        self.player = player_id(player_key) if player_key else None
+        self._secret = player_key or new_token()
+
+    def token(self, table_id: str) -> str:
+        """The same whenever they ask, so that a lost reply or a second tab costs no seat."""
+        return _sha256(f"seat token:{table_id}:{self._secret}")[: 2 * _TOKEN_BYTES]
+
+    def seat_key(self, table_id: str) -> str | None:
+        """Stored beside their name in place of `player`, which would link all their games."""
+        return digest("seat", f"{table_id}:{self.player}") if self.player else None
+
+    def seat(self, table_id: str, name: str) -> Seat:
+        token_hash = digest("token", self.token(table_id))
+        return Seat("person", name, (token_hash,), self.seat_key(table_id))
 
 
 def new_game_id() -> str:
@@ -33,31 +80,39 @@ def new_game_id() -> str:
 
 
 def new_token() -> str:
-    return secrets.token_hex(24)
+    return secrets.token_hex(_TOKEN_BYTES)
 
 
-def digest(purpose: Literal["token", "player", "memory", "game"], secret: str) -> str:
+def player_id(player_key: str) -> str:
+    """Stands for a returning player in picks and exports."""
+    return digest("player", player_key)
+
+
+def digest(purpose: Literal["token", "player", "seat", "game", "link"], secret: str) -> str:
     """Digests for different purposes cannot be linked to one another."""
-    return sha256(f"{purpose}:{secret}".encode(errors="replace")).hexdigest()[:32]
+    return _sha256(f"{purpose}:{secret}")[:32]
 
 
-def person_seat(name: str, token: str, player_key: str | None, others: Sequence[Seat]) -> Seat:
-    name = clean_text(name, "name", MAX_NAME_LENGTH)
-    numbered = (f"{name[: MAX_NAME_LENGTH - 2]} {number}" for number in count(2))
-    taken = _names(others)
-    return Seat(
-        "person",
-        next(option for option in chain([name], numbered) if skeleton(option) not in taken),
-        digest("token", token),
-        digest("player", player_key) if player_key else None,
-        digest("memory", player_key) if player_key else None,
-    )
+def distinct_name(name: str, others: Iterable[Seat]) -> str:
+    """With a number, if it looks like another seat's name or like a page's word for "you"."""
+    you = [word for language in shipped_languages().values() for word in language.you]
+    taken = {skeleton(text) for text in (*you, *(seat.name for seat in others))}
+    numbered = (f"{name[: MAX_NAME_LENGTH - 2].rstrip()} {number}" for number in count(2))
+    return next(option for option in chain([name], numbered) if skeleton(option) not in taken)
 
 
-def bot_seat(others: Sequence[Seat]) -> Seat:
-    taken = _names(others)
-    return Seat("bot", next(name for name in _BOT_NAMES if skeleton(name) not in taken))
+def with_bots(seats: Sequence[Seat], language: Language, bots: int | None = None) -> list[Seat]:
+    """The seats with every bot named, and with this many bots if a number is given."""
+    places = [number for number, seat in enumerate(seats) if seat.kind == "bot"]
+    wanted = len(places) if bots is None else bots
+    kept = [seat for number, seat in enumerate(seats) if number not in places[wanted:]]
+    taken = {skeleton(seat.name) for seat in seats if seat.kind == "person"}
+    names = (name for name in bot_names(language) if skeleton(name) not in taken)
+    return [
+        replace(seat, name=next(names)) if seat.kind == "bot" else seat
+        for seat in [*kept, *[Seat("bot")] * (wanted - len(places))]
+    ]
 
 
-def _names(seats: Sequence[Seat]) -> set[str]:
-    return {skeleton(seat.name) for seat in seats}
+def _sha256(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()

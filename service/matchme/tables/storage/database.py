@@ -2,11 +2,14 @@
 
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from platformdirs import user_data_path
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from matchme.tables.errors import BadDatabase
@@ -41,6 +44,11 @@ def sqlite_file(url: sa.URL) -> Path | None:
     return Path(str(url.database)) if on_disk else None
 
 
+def shown_name(url: sa.URL) -> str:
+    """Without its password."""
+    return str(sqlite_file(url) or url.set(drivername=url.get_backend_name(), query={}))
+
+
 def open_database(text: str | None) -> sa.Engine:
     """The database at today's schema, made if it is new. Raises `BadDatabase`."""
     url = database_url(text)
@@ -49,16 +57,44 @@ def open_database(text: str | None) -> sa.Engine:
         file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     if file and not file.parent.is_dir():
         raise BadDatabase(f"Cannot open the database {file}: there is no folder {file.parent}.")
-    engine = _sqlite_engine(url) if url.drivername == "sqlite" else _postgres_engine(url)
+    engine = _engine(url)
     try:
-        _upgrade(engine)
-        if file:
-            _use_write_ahead_log(engine)
-    except (DBAPIError, BadDatabase) as error:
+        with _explained(url, "open"), engine.connect() as connection:
+            _check_encoding(connection)
+            _upgrade(connection)
+            connection.commit()
+            if file:
+                _use_write_ahead_log(connection)
+    except BadDatabase:
         engine.dispose()
-        where = file or url.set(drivername="postgresql", query={})
-        raise BadDatabase(f"Cannot open the database {where}: {cause_of(error)}") from None
+        raise
     return engine
+
+
+@contextmanager
+def reading_database(text: str | None, upgraded: bool = True) -> Iterator[sa.Connection]:
+    """A database that matchme made, which is left exactly as it is. Raises `BadDatabase`.
+
+    An older one is `upgraded` in a transaction that is then rolled back.
+    """
+    url = database_url(text)
+    if (file := sqlite_file(url)) and not file.exists():
+        raise BadDatabase(f"There is no database at {file}.")
+    engine = _engine(url)
+    try:
+        with _explained(url, "read"), engine.connect() as connection:
+            if _revision(connection) is None:
+                raise BadDatabase("matchme did not make it.")
+            if upgraded:
+                _upgrade(connection)
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def insert_into(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that can say what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def cause_of(error: BaseException) -> str:
@@ -81,6 +117,19 @@ def migrate(connection: sa.Connection) -> None:
         raise BadDatabase("a newer version of matchme made it. Upgrade matchme.") from None
 
 
+@contextmanager
+def _explained(url: sa.URL, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, BadDatabase) as error:
+        where = shown_name(url)
+        raise BadDatabase(f"Cannot {verb} the database {where}: {cause_of(error)}") from None
+
+
+def _engine(url: sa.URL) -> sa.Engine:
+    return _sqlite_engine(url) if url.drivername == "sqlite" else _postgres_engine(url)
+
+
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         url,
@@ -95,6 +144,10 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
     @sa.event.listens_for(engine, "connect")
     def set_up(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA synchronous = FULL")
+        # Without this, macOS leaves a commit in the disk's own cache.
+        connection.execute("PRAGMA fullfsync = ON")
+        # What a player has had forgotten must not linger in the file's free space.
+        connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine
@@ -102,15 +155,14 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
     # Without these, a network that goes silent would be waited on for hours.
-    patience = {
+    timeouts = {
         "connect_timeout": str(WAIT_SECONDS),
         "tcp_user_timeout": str(2000 * WAIT_SECONDS),
         "keepalives_idle": "30",
     }
     try:
-        engine = sa.create_engine(
-            url.set(query={**patience, **url.query}), hide_parameters=True, pool_pre_ping=True
-        )
+        query = {**timeouts, **url.query, "client_encoding": "utf8"}
+        engine = sa.create_engine(url.set(query=query), hide_parameters=True, pool_pre_ping=True)
     except ArgumentError:
         raise BadDatabase(_NOT_A_URL) from None
     except ImportError:
@@ -125,24 +177,36 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
     return engine
 
 
-def _upgrade(engine: sa.Engine) -> None:
-    with engine.connect() as connection:
-        if _revision(connection) == schema.REVISION:
-            return
-    with engine.begin() as connection:
-        # Processes that start together take turns.
-        if engine.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        revision = _revision(connection)
-        if revision is None:
-            if set(sa.inspect(connection).get_table_names()) & set(schema.metadata.tables):
-                raise BadDatabase("it holds another program's tables.")
-            schema.metadata.create_all(connection)
-            connection.execute(schema.version.insert().values(version_num=schema.REVISION))
-        elif revision != schema.REVISION:
-            migrate(connection)
+def _check_encoding(connection: sa.Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise BadDatabase(
+                f"its encoding is {encoding}, and clues need UTF8. "
+                "Make one with: createdb --encoding UTF8 --template template0 NAME"
+            )
+
+
+def _upgrade(connection: sa.Connection) -> None:
+    """Leaves its transaction open."""
+    if _revision(connection) == schema.REVISION:
+        return
+    is_sqlite = connection.dialect.name == "sqlite"
+    # Processes that start together take turns.
+    if is_sqlite:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    revision = _revision(connection)
+    if revision is None:
+        # A PostgreSQL database can be shared with other programs. A file is one program's.
+        present = set(sa.inspect(connection).get_table_names())
+        if present if is_sqlite else present & set(schema.metadata.tables):
+            raise BadDatabase("it holds another program's tables.")
+        schema.metadata.create_all(connection)
+        connection.execute(schema.version.insert().values(version_num=schema.REVISION))
+    elif revision != schema.REVISION:
+        migrate(connection)
 
 
 def _revision(connection: sa.Connection) -> str | None:
@@ -151,13 +215,12 @@ def _revision(connection: sa.Connection) -> str | None:
     return next(iter(connection.scalars(sa.select(schema.version.c.version_num))), None)
 
 
-def _use_write_ahead_log(engine: sa.Engine) -> None:
+def _use_write_ahead_log(connection: sa.Connection) -> None:
     # SQLite does not wait for this lock by itself, as it does for others.
     give_up = time.monotonic() + WAIT_SECONDS
     while True:
         try:
-            with engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
             return
         except OperationalError as error:
             if "locked" not in cause_of(error) or time.monotonic() > give_up:

@@ -1,8 +1,10 @@
 """Today's tables. A change here needs a migration, and a new `REVISION`."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
-REVISION = "1"
+REVISION = "2"
 
 metadata = sa.MetaData()
 
@@ -21,6 +23,10 @@ games = sa.Table(
     # The process whose bots are thinking about this game, and for how long others leave it be.
     sa.Column("claimed_by", sa.Text),
     sa.Column("claimed_until", sa.Double),
+    # A table is a game and its rematches, numbered from 1. It has the id of its first game.
+    sa.Column("table_id", sa.Text, nullable=False),
+    sa.Column("number", sa.Integer, nullable=False),
+    sa.Index("ix_games_table", "table_id", "number"),
 )
 
 events = sa.Table(
@@ -37,14 +43,86 @@ events = sa.Table(
     sqlite_autoincrement=True,
 )
 
-# One person's picks in one finished game. They outlive the game, and hold no name.
-records = sa.Table(
-    "records",
+# Each deck that a game was played with, once.
+decks = sa.Table(
+    "decks",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+# The only link from a seat, which has a name, to a returning player. Forgetting deletes it.
+seat_keys = sa.Table(
+    "seat_keys",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("table_id", sa.Text, nullable=False, index=True),
+    sa.Column("player", sa.Text, nullable=False, index=True),
+)
+
+# The cards that people chose; see `picks.Pick`. They outlive their games, and hold no name.
+picks = sa.Table(
+    "picks",
     metadata,
     sa.Column("serial", _Serial, primary_key=True),
-    sa.Column("game", sa.Text, nullable=False),
-    sa.Column("player", sa.Text, nullable=False),
-    sa.Column("memory", sa.Text, index=True),
+    sa.Column("saved_at", sa.Double),
+    sa.Column("origin", sa.Text, nullable=False),
     sa.Column("deck", sa.Text, nullable=False),
-    sa.Column("picks", sa.Text, nullable=False),
+    sa.Column("language", sa.Text, nullable=False),
+    sa.Column("word", sa.Text, nullable=False),
+    sa.Column("word_key", sa.Text, nullable=False),
+    sa.Column("pick", sa.Text, nullable=False),
+    sa.Column("hand", sa.Text, nullable=False),
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("keyed", sa.Boolean, nullable=False),
+    sa.Column("game", sa.Text, nullable=False, index=True),
+    sa.Column("turn", sa.Integer),
+    sa.Column("level", sa.Integer),
+    sa.Column("topic", sa.Text),
+    sa.Column("special", sa.Text),
+    sa.Column("seconds", sa.Double),
+    sa.Index("ix_picks_player", "player", "deck", "language", "serial"),
+    sa.Index("ix_picks_word", "deck", "language", "word_key"),
+)
+
+
+def _day_key() -> list[sa.Column[Any]]:
+    return [
+        sa.Column("deck", sa.Text, primary_key=True),
+        sa.Column("language", sa.Text, primary_key=True),
+        sa.Column("date", sa.Date, primary_key=True),
+    ]
+
+
+# A day's hand and words. The first process to be asked settles them for all.
+daily_puzzles = sa.Table(
+    "daily_puzzles", metadata, *_day_key(), sa.Column("body", sa.Text, nullable=False)
+)
+
+# Each returning player's first attempt.
+daily_attempts = sa.Table(
+    "daily_attempts",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    *_day_key(),
+    sa.Column("game_id", sa.Text, nullable=False, index=True),
+    sa.Column("finished", sa.Boolean, nullable=False),
+)
+
+# Running totals, so that a day's figures cost the same however many have played.
+daily_counts = sa.Table(
+    "daily_counts",
+    metadata,
+    *_day_key(),
+    sa.Column("turn", sa.Integer, primary_key=True),
+    sa.Column("card", sa.Text, primary_key=True),
+    sa.Column("players", sa.Integer, nullable=False),
+)
+
+# One row, which the readiness check writes to.
+heartbeat = sa.Table(
+    "heartbeat",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("at", sa.Double, nullable=False),
 )
