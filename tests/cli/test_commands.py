@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from matchme.languages import FOLDER, shipped_languages
+from tests.decks import SODA_FOLDER
 from tests.servers import MATCHME, environment
 
 # Whoever leads, the line "1" is an answer: a card, a subject or a clue.
@@ -137,3 +138,48 @@ def test_the_terminal_has_every_message_with_no_unknown_parameter(language):
     assert own.keys() == english.keys()
     for key, sentence in own.items():
         assert set(re.findall(r"{\w+}", sentence)) <= set(re.findall(r"{\w+}", english[key]))
+
+
+@pytest.mark.parametrize(
+    ("language", "topic", "refused", "reveal"),
+    [("ja", "くだもの", "赤ワイン", "答え合わせ"), ("es", "Fruta", "vino blanco", "boca arriba")],
+)
+def test_a_game_in_another_language_has_no_english(language, topic, refused, reveal):
+    typed = f"{refused}\n/zzz\n1\n" * 12
+    run = matchme("play", "--language", language, *["--topic", topic] * 16, typed=typed)
+    assert reveal in run.stdout, run.stderr
+    english = r"\b(the|your?|turn|word|card|sure|match(?! Me)|names?|type|play|level|topic)\b"
+    assert not re.search(english, run.stdout, re.IGNORECASE)
+
+
+def test_a_refusal_is_worded_in_the_language():
+    run = matchme("pick", "りんご", "--language", "ja", "--hand", "赤、ふじ色")
+    assert run.returncode == 1 and "ふじ色" in run.stderr and "no card" not in run.stderr
+
+
+def test_an_own_deck_is_asked_and_played():
+    deck = ("--deck", SODA_FOLDER)
+    assert json.loads(matchme("pick", "milk", *deck, "--json").stdout)["suggestions"][0]["pick"]
+    assert matchme("clue", "Fruit", *deck).returncode == 0
+    assert "of 5 turns matched" in matchme("play", *deck, *FRUIT, typed=ONES).stdout
+
+
+def test_the_daily_game_counts_once_for_each_name():
+    first, again, sister = (
+        matchme("play", "--daily", "--name", name, typed=ONES).stdout for name in ("Jo", "jo", "Al")
+    )
+    before, _, after = first.partition("The reveal")
+    assert "estimate" not in before and "the bots' estimate" in after
+    assert "Days in a row: 1" in after
+    assert ["practice" in each for each in (first, again, sister)] == [False, True, False]
+    assert "no variant" in matchme("play", "--daily", "--turns", "6").stderr
+
+
+def test_bots_remember_a_player_until_asked_to_forget():
+    def is_remembered(*options):
+        select = ["--clue-mode", "select", "--hand-size", "15", *["--topic", "Banana"] * 16]
+        return "remembered" in matchme("play", *select, *options, typed=ONES).stdout
+
+    assert [is_remembered(), is_remembered("--guest"), is_remembered()] == [False, False, True]
+    assert "forgotten" in matchme("play", "--forget-me").stdout
+    assert not is_remembered()

@@ -10,6 +10,9 @@ from matchme.game.language import Language
 from matchme.game.text import fold
 from matchme.languages import language_file, shipped_languages
 
+CLOSE_CALL = 0.7
+"""Taste can tip a card that is at least this likely, relative to the likeliest."""
+
 _LIKED_CARDS = 3
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from matchme.game.cards import Deck
 from matchme.game.clues import card_named_in
 from matchme.game.text import fold
+from matchme.teammates.bot.characters import CLOSE_CALL
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Clue
 
@@ -36,6 +37,8 @@ def daily_words(
     cards, held = in_hand.argmax(1), in_hand.sum(1) + 1e-9
     agreement = in_hand.max(1) / held
     flaws = _OUT_OF_HAND_PENALTY * (1 - held) + _OBSCURITY_PENALTY * (1 - vocabulary.familiarity)
+    # Where tastes could split the bots, no card of the player's would match.
+    flaws += np.sort(in_hand, 1)[:, -2] >= CLOSE_CALL * in_hand.max(1)
     chosen: list[Clue] = []
     for target in np.linspace(_EASIEST, _MOST_CONTESTED, turns):
         is_spent = np.isin(cards, [hand.index(clue.card) for clue in chosen])

@@ -6,7 +6,7 @@ from random import Random
 
 from matchme.game.actions import Play, Say
 from matchme.game.view import SeatView
-from matchme.teammates.bot.characters import Character
+from matchme.teammates.bot.characters import CLOSE_CALL, Character
 from matchme.teammates.bot.leading import Leader
 from matchme.teammates.bot.moves import Move, Reason
 from matchme.teammates.bot.speech import face_color_named, meaning_of, spoken
@@ -14,8 +14,6 @@ from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import CHANCE, GAME_TIMEOUT, Cue, Guess, Teammate
 from matchme.teammates.memory import Memory, RememberingTeammate
 
-_CLOSE_CALL = 0.7
-"""Taste can tip a card that is at least this likely, relative to the likeliest."""
 _PLAUSIBLE = 0.05
 _PLAUSIBLE_BESIDE_THE_BEST = 0.1
 _CLEARLY_PREFERRED = 1.25
@@ -70,7 +68,7 @@ class Bot:
         if self.character is None:
             return None
         liked, probability = self.character.liked_cards(view.deck), guess.probabilities
-        enough = max(_CLOSE_CALL * probability[best], _PLAUSIBLE)
+        enough = max(CLOSE_CALL * probability[best], _PLAUSIBLE)
         close = [card for card in liked if card in view.mine.hand and probability[card] >= enough]
         return max(close, key=probability.__getitem__) if close and best not in liked else None
 
