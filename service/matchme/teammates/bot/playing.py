@@ -1,6 +1,5 @@
 """A seat played by a teammate, from that seat's view alone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -12,7 +11,6 @@ from matchme.teammates.bot.moves import Move, Reason
 from matchme.teammates.bot.speech import face_color_named, meaning_of, spoken
 from matchme.teammates.errors import TeammateUnavailable
 from matchme.teammates.interface import CHANCE, GAME_TIMEOUT, Cue, Guess, Teammate
-from matchme.teammates.memory import Memory, RememberingTeammate
 
 _PLAUSIBLE = 0.05
 _PLAUSIBLE_BESIDE_THE_BEST = 0.1
@@ -28,11 +26,8 @@ class Bot:
     character: Character | None = None
     heard: tuple[str, ...] = ()
 
-    async def move(self, view: SeatView, rng: Random, memories: Sequence[Memory] = ()) -> Move:
+    async def move(self, view: SeatView, rng: Random) -> Move:
         """The next move for a view that has legal actions."""
-        if any(memories):
-            teammate = RememberingTeammate(self.teammate, self.leader._default, memories)
-            return await replace(self, teammate=teammate).move(view, rng)
         if view.table.word is not None:
             return await self._play(view, view.table.word, rng)
         move = await self._lead(replace(view, heard=self.heard), rng)
