@@ -4,7 +4,7 @@ import argparse
 import asyncio
 
 import numpy as np
-from matchme_eval.metrics.estimates import PROPORTION, over_clusters
+from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
 from matchme_eval.report.tables import Table, with_interval
 from simulated_people import Person, play
 
@@ -41,7 +41,10 @@ async def main() -> None:
                 played = [await play(roster, deck, Person("Ann"), bots, str(n)) for n in seeds]
                 wins = np.array([each.game.won for each in played], float)
                 tipped = np.mean([reason.taste for each in played for reason in each.reasons])
-                rows[-1] += [with_interval(over_clusters(seeds, wins, PROPORTION)), f"{tipped:.1%}"]
+                rows[-1] += [
+                    with_interval(over_clusters(seeds, wins, UNIT_INTERVAL)),
+                    f"{tipped:.1%}",
+                ]
     header = ["Setting", *(f"{d.noun}: {what}" for d in decks for what in ("wins", "by taste"))]
     terminal.show([Table(f"{args.games} games with {args.bots} bots", header, rows, 1)])
 

@@ -9,7 +9,7 @@ import asyncio
 from random import Random
 
 import numpy as np
-from matchme_eval.metrics.estimates import PROPORTION, over_clusters
+from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
 from matchme_eval.report.tables import Table, number, with_interval
 from simulated_people import Person, play
 
@@ -55,7 +55,9 @@ async def main() -> None:
         people = [person_of(kind, deck, player) for player in players]
         wins = np.array([await career(roster, deck, p, 2 * GAMES_TO_LEARN) for p in people])
         for games, part in zip(["1-10", "11-20"], np.split(wins, 2, axis=1), strict=True):
-            without, with_ = (over_clusters(players, rate, PROPORTION) for rate in part.mean(1).T)
+            without, with_ = (
+                over_clusters(players, rate, UNIT_INTERVAL) for rate in part.mean(1).T
+            )
             rows.append(
                 [kind, games, number(without), number(with_), with_interval(with_ - without, "+")]
             )

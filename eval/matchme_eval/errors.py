@@ -13,3 +13,11 @@ class BadSettings(Invalid):
 
 class StudyUnavailable(Refusal):
     code = "study_unavailable"
+
+
+class TeammateFailing(Refusal):
+    code = "teammate_failing"
+
+
+class EvaluationWarning(UserWarning):
+    """Something that bears on how far a run's figures can be trusted."""

@@ -40,3 +40,7 @@ def figures(cli):
         return json.loads(result.stdout)
 
     return figures
+
+
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.filterwarnings("ignore::matchme_eval.errors.EvaluationWarning"))

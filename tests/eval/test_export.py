@@ -11,7 +11,7 @@ from matchme.game.cards import Subject, Topic
 from matchme.game.options import agree_options
 from matchme.tables.service import open_tables
 from matchme.teammates.roster import Roster
-from matchme_eval.reading import read_picks
+from matchme_eval.logs.reading import read_picks
 from tests.decks import COLOR, DECKS, SHAPE
 
 DB = "sqlite:///games.db"
@@ -52,7 +52,7 @@ def test_a_persons_picks_from_finished_games_can_be_benchmarked(figures, name):
     play(agree_options(SHAPE), stop_at_turn=4)
     assert "5 picks" in export(name).stdout
     picks, warnings = read_picks([Path(name)])
-    assert [(picks.clue.at(n).text, picks.hand.at(n)[1]) for n in range(5)] == [
+    assert [(picks.prompt.at(n).text, picks.hand.at(n)[1]) for n in range(5)] == [
         (word, hand) for word, _, hand, _ in played
     ]
     assert "=1+1" in [word for word, *_ in played] and not warnings

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from matchme_eval.estimates import PROPORTION, Rate, over_clusters
+from matchme_eval.metrics.estimates import UNIT_INTERVAL, Proportion, over_clusters
 
 HAND = "red|yellow|green|blue"
 PICKS = {"apple": "red red red green", "sea": "blue blue green green green green"}
@@ -120,11 +120,12 @@ def test_fallbacks_are_counted_apart_and_never_scored(run):
     assert log["differences"][0]["agreement"] == approx(1 / 4 - 3 / 4)
 
 
-def test_a_teammate_that_only_falls_back_has_no_figures(run, cli):
-    [score] = run("GivesUpAtSea", log="deck,word,pick\ncolor,sea,green\n")["teammates"]
+def test_a_teammate_that_only_falls_back_in_one_log_has_no_figures_there(run, cli, figures, write):
+    logs = write("sea.csv", "deck,word,pick\ncolor,sea,green\n"), write("log.csv", LOG)
+    [score] = figures("run", *logs, "--teammate=python:mine:GivesUpAtSea")["logs"][0]["teammates"]
     assert score["agreement"] is score["share_of_ceiling"] is score["log_loss"] is None
     options = ["--teammate=python:mine:GivesUpAtSea", "--report=r.html", "--rows=r.csv"]
-    result = cli("run", "log.csv", *options, "--fail-under=0.1")
+    result = cli("run", *logs, *options, "--figures=out", "--tables=out", "--fail-under=0.1")
     assert result.exit_code == 3 and "Too slow." in result.stdout
 
 
@@ -161,9 +162,8 @@ def test_slices(figures, write):
         ("deck", "shape"): (1, 1),
         ("level", "1"): (5, 1),
         ("level", "2"): (7, 0.75),
-        ("language", "en"): (5, 1),
+        ("language", "en"): (6, 1),
         ("language", "es"): (6, 0.5),
-        ("language", "not given"): (1, 1),
         ("consensus", "clear"): (5, 1),
         ("consensus", "divided"): (6, 0.5),
         ("consensus", "too few people"): (1, 1),
@@ -200,11 +200,12 @@ def test_intervals_cover_the_truth_95_times_in_100():
     for _ in range(1000):
         ceiling = rng.uniform(0.4, 1, 60)
         agreement = ceiling * (rng.random(60) < 0.7)
-        got, possible = (over_clusters(range(60), m, PROPORTION) for m in (agreement, ceiling))
+        got, possible = (over_clusters(range(60), m, UNIT_INTERVAL) for m in (agreement, ceiling))
         low, high = (got / possible).interval
         hits += low <= 0.7 <= high
     assert 925 <= hits <= 970
 
 
-def test_a_rate_with_no_success_has_the_exact_bound():
-    assert Rate(0, 100).interval == approx((0, 1 - 0.025 ** (1 / 100)))
+def test_a_rate_with_no_success_still_has_an_interval():
+    assert Proportion(0, 100).interval == approx((0, 0.037), abs=1e-4)
+    assert Proportion(81, 263).interval == approx((0.2553, 0.3662), abs=1e-4)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from matchme.tables.picklog import guard_cell, replacing, unguard_cell, write_rows
 from matchme_eval.errors import BadLog
-from matchme_eval.reading import read_picks
+from matchme_eval.logs.reading import read_picks
 
 CLEAN = "deck,word,pick,hand,weight\ncolor,café,pale_blue,pale_blue|gray,0.5\ncolor,ash,gray,,\n"
 
@@ -16,7 +16,7 @@ CLEAN = "deck,word,pick,hand,weight\ncolor,café,pale_blue,pale_blue|gray,0.5\nc
 def contents(path):
     picks, _ = read_picks([path])
     return [
-        (picks.clue.at(row), picks.card[row], picks.hand.at(row), picks.weight[row])
+        (picks.prompt.at(row), picks.card[row], picks.hand.at(row), picks.weight[row])
         for row in range(len(picks))
     ]
 
@@ -102,7 +102,7 @@ def test_many_bad_rows_give_a_short_message(write):
 
 
 def test_a_misspelled_column_is_pointed_out(write):
-    _, [warning] = read_picks([write("log.csv", "deck,word,pick,wieght\ncolor,ash,gray,3\n")])
+    _, [warning, _] = read_picks([write("log.csv", "deck,word,pick,wieght\ncolor,ash,gray,3\n")])
     assert "wieght" in warning
 
 
@@ -113,7 +113,7 @@ def test_a_misspelled_column_is_pointed_out(write):
 def test_any_word_reads_back_unchanged(write, name, word):
     file, row = io.StringIO(), {"deck": "color", "word": word, "pick": "red", "topic": word}
     write_rows(file, row, [row], name.endswith("jsonl"))
-    assert contents(write(name, file.getvalue()))[0][0] == ("color", word, word)
+    assert contents(write(name, file.getvalue()))[0][0][1:] == (word, word)
     if name.endswith("csv"):
         [cells] = csv.DictReader(io.StringIO(file.getvalue()))
         assert cells["word"][0] not in "=+-@＝0123456789"

@@ -36,7 +36,7 @@ def test_a_missing_encoder_and_a_thin_log_are_told_in_every_output(cli, figures,
     for output in (table, Path("r.html").read_text(), str(figures("run", log)["warnings"])):
         assert "without the encoder" in output and "too few picks per word" in output
     assert "encoder" in cli("run", log, "--json").stderr
-    assert "encoder" not in cli("run", log, "--teammate=random").output
+    assert "the encoder" not in cli("run", log, "--teammate=random").output
 
 
 def test_fail_under(cli, log):

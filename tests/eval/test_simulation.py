@@ -2,8 +2,8 @@ from random import Random
 
 from pytest import approx
 
-from matchme_eval.crowd import Crowd
-from matchme_eval.reading import read_picks
+from matchme_eval.logs.reading import read_picks
+from matchme_eval.simulation.crowd import Crowd
 from tests.decks import COLOR
 
 CARDS = ["red", "yellow", "green", "blue", "black"]

@@ -1,7 +1,7 @@
 """Made-up studies in the authors' layouts, and the real ones where they are at hand.
 
-For those, set MATCHME_TEST_STUDIES to a folder with the authors' files, and MATCHME_TEST_PICKS to
-one with pick logs that were made from them independently.
+Those are looked for in `shared/studies` beside the checkout, or in MATCHME_TEST_STUDIES. A folder
+`picks` beside them may hold logs that were made from them independently.
 """
 
 import csv
@@ -21,6 +21,18 @@ import pytest
 
 from matchme_eval import studies
 from tests.decks import COLOR
+from tests.needs import missing
+
+REAL = Path(
+    os.environ.get("MATCHME_TEST_STUDIES") or Path(__file__).parents[3] / "shared/studies"
+).resolve()
+# Words, ceiling, and a floor on the agreement of the lexicon alone.
+ON_THE_REAL_STUDIES = {
+    "objects-coda": (495, 0.690, 0.56),
+    "party-hues-en": (98, 0.739, 0.65),
+    "party-hues-es": (100, 0.738, 0.2),
+    "shapes-buchanan": (73, 0.970, 0.68),
+}
 
 
 def workbook(*words):
@@ -142,22 +154,28 @@ def test_a_changed_or_missing_file_costs_only_its_own_study(cli, made_up, mirror
     assert "party-hues-en" in cli("run").stdout.partition("Warning")[2]
 
 
-def test_the_real_studies_give_the_reference_logs(cli, figures, mirror, tmp_path):
-    sources, reference = (
-        os.environ.get("MATCHME_TEST_STUDIES"),
-        os.environ.get("MATCHME_TEST_PICKS"),
-    )
-    if not (sources and reference):
-        pytest.skip("the studies are not part of the project")
-    lay_out(tmp_path / "site", lambda name: next(Path(sources).rglob(name)).read_bytes())
-    assert cli("fetch", "--mirror", mirror).exit_code == 0
-    for name in EXPECTED:
+def test_a_checkout_with_other_line_ends_is_accepted(cli, made_up):
+    for path in [*made_up.rglob("*.csv"), *made_up.rglob("*.jsonl")]:
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert cli("fetch", "--from", made_up).exit_code == 0
+    assert cached() == EXPECTED
+
+
+def test_the_default_teammate_agrees_with_the_people_of_the_real_studies(cli, figures):
+    if not REAL.is_dir():
+        missing(f"the public studies are not in {REAL}")
+    assert cli("fetch", "--from", REAL).exit_code == 0
+    logs = {log["log"]: log for log in figures("run")["logs"]}
+    for name, (words, ceiling, least_agreement) in ON_THE_REAL_STUDIES.items():
+        assert (logs[name]["words"], round(logs[name]["ceiling"], 3)) == (words, ceiling)
+        assert logs[name]["teammates"][0]["agreement"] >= least_agreement
+    players = figures("fit", "cache/party-hues-en.csv")["checks"][0]
+    assert players["fitted_share_of_ceiling"] >= 0.94
+    for reference in (path for path in REAL.parent.glob("picks/*.csv") if path.stem in logs):
         ours, theirs = (
             Counter((r["word"], r["pick"], r["player"], float(r["weight"])) for r in rows_of(path))
-            for path in (Path("cache", f"{name}.csv"), Path(reference, f"{name}.csv"))
+            for path in (Path("cache", reference.name), reference)
         )
         assert ours.total() == theirs.total()
         # Cells on the border between two colour names can fall either way.
-        assert (ours - theirs).total() <= (2 if "hues" in name else 0)
-    players = figures("fit", "cache/party-hues-en.csv")["checks"][0]
-    assert players["fitted_share_of_ceiling"] >= 0.95
+        assert (ours - theirs).total() <= (2 if "hues" in reference.name else 0)

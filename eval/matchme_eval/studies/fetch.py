@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 from matchme.decks import load_deck
 from matchme.tables.picklog import HAND_SEPARATOR, replacing, write_rows
 from matchme_eval.errors import StudyUnavailable
+from matchme_eval.logs.picks import Log
 from matchme_eval.studies import STUDIES
 from matchme_eval.studies.study import Files, Study, StudyLog
 
@@ -39,8 +40,8 @@ def fetched_logs() -> tuple[list[Path], list[str]]:
     return found, [f"{name} is left out, since it has not been fetched." for name in absent]
 
 
-def credits_for(paths: Iterable[Path]) -> list[str]:
-    names = {path.stem for path in paths}
+def credits_for(logs: Iterable[Log]) -> list[str]:
+    names = {name for log in logs for name in (log.name, log.path and log.path.stem)}
     return [study.credit for study in STUDIES if any(log.name in names for log in study.logs)]
 
 
@@ -74,8 +75,11 @@ def from_folder(folder: Path) -> Source:
 
 def _checked(study: Study, name: str, place: str, candidates: Iterable[bytes]) -> bytes:
     for data in candidates:
-        if hashlib.sha256(data).hexdigest() == study.sha256[name]:
-            return data
+        # Git may have changed the line ends on checkout, either way.
+        unix = data.replace(b"\r\n", b"\n")
+        for original in (data, unix, unix.replace(b"\n", b"\r\n")):
+            if hashlib.sha256(original).hexdigest() == study.sha256[name]:
+                return original
     raise StudyUnavailable(
         f"{place} is not the file of commit {study.commit[:10]}: "
         f"its SHA-256 should be {study.sha256[name]}."

@@ -1,10 +1,12 @@
 """Hues and Cues: people clicked one of the 480 cells of that game's board for a word."""
 
-import io
 from collections import defaultdict
 from functools import cache, partial
+from pathlib import Path
 
+from matchme.sheets import parse_sheet
 from matchme_eval.studies.study import Files, Study, StudyLog, StudyPick, csv_rows
+from matchme_eval.studies.xkcd import xkcd_colors
 
 _ENGLISH, _SPANISH = "Words_Hues&Clues_Eng.xlsx", "Palabras_Hues&Clues.xlsx"
 _COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
@@ -15,10 +17,8 @@ _SHORTLIST = 80
 
 def _picks(word_list: str, files: Files) -> list[StudyPick]:
     """Each person's first click for a word, whichever language they saw it in."""
-    from openpyxl import load_workbook
-
-    _, *entries = load_workbook(io.BytesIO(files[word_list])).worksheets[0].values
-    words = {int(float(str(entry[0]))): str(entry[1]).lower() for entry in entries if entry[0]}
+    _, *entries = parse_sheet(Path(word_list), files[word_list]).rows()
+    words = {int(float(entry[0])): entry[1].lower() for _, entry in entries if entry[0]}
     clicks, card_at = csv_rows(files["HC.csv"]), _board(files["HC_RGB.csv"])
     players = {user: f"p{n}" for n, user in enumerate(sorted({row["userId"] for row in clicks}))}
     first: dict[tuple[str, str], str] = {}
@@ -32,13 +32,12 @@ def _board(cells: bytes) -> dict[str, str]:
     """Each cell's basic colour, by a vote of its nearest names in the xkcd colour survey."""
     import numpy as np
     from coloraide import Color
-    from matplotlib.colors import XKCD_COLORS
 
     named = []
-    for name, code in XKCD_COLORS.items():
-        noun = name.removeprefix("xkcd:").split()[-1]
+    for name, code in xkcd_colors().items():
+        noun = name.split()[-1]
         if (card := _ALSO_CALLED.get(noun, noun)) in _COLOURS:
-            named.append((card, Color(str(code)).convert("lab-d65")))
+            named.append((card, Color(code).convert("lab-d65")))
     points = np.array([colour.coords() for _, colour in named])
 
     board = {}

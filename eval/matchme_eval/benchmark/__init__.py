@@ -1,0 +1,1 @@
+"""`run` and `compare`: asking teammates, scoring their answers, and saving them."""

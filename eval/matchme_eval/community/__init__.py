@@ -1,0 +1,1 @@
+"""`fit`: a teammate made from a community's picks."""

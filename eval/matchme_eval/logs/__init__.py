@@ -1,0 +1,1 @@
+"""Pick logs: from files and records to columns of picks."""

@@ -1,0 +1,1 @@
+"""The measures of a teammate against picks, with their intervals."""

@@ -1,0 +1,1 @@
+"""`simulate`: whole games with people drawn from a log."""
