@@ -11,7 +11,18 @@ from starlette.types import ASGIApp
 from matchme.api import openapi
 from matchme.api.context import Context
 from matchme.api.problems import answer_with_problems
-from matchme.api.routes import actions, daily, decks, games, seats, site, status, streams, teammates
+from matchme.api.routes import (
+    actions,
+    daily,
+    decks,
+    games,
+    seats,
+    site,
+    status,
+    streams,
+    surveys,
+    teammates,
+)
 from matchme.api.server.guard import Guard
 from matchme.api.server.settings import Settings
 from matchme.tables.service import Tables
@@ -36,7 +47,7 @@ def create_app(tables: Tables, settings: Settings) -> ASGIApp:
 
     app.openapi = document  # type: ignore[method-assign]
     app.state.context = Context.build(settings, tables)
-    for routes in (actions, streams, games, seats, daily, teammates, decks, status, site):
+    for routes in (actions, streams, games, seats, daily, teammates, decks, surveys, status, site):
         app.include_router(routes.router)
     answer_with_problems(app)
     guarded = Guard(app, settings)

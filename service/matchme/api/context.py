@@ -11,7 +11,6 @@ from starlette.requests import ClientDisconnect
 from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
 from matchme.api.server.limits import Capacity, Pace, Rate
 from matchme.api.server.settings import Settings
-from matchme.decks import Catalog
 from matchme.tables.errors import BadToken
 from matchme.tables.service import Tables
 
@@ -24,11 +23,11 @@ T = TypeVar("T")
 class Context:
     settings: Settings
     tables: Tables
-    catalog: Catalog
     new_games: Rate
     streams: Capacity
     words: Capacity
     batches: Pace
+    survey_writes: Pace
 
     @classmethod
     def build(cls, settings: Settings, tables: Tables) -> Self:
@@ -36,10 +35,10 @@ class Context:
         return cls(
             settings,
             tables,
-            tables.catalog,
             Rate(s.games_per_second, _GAMES_BURST_SECONDS, "games"),
             Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
             Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),
+            Pace(),
             Pace(),
         )
 

@@ -13,6 +13,7 @@ view, and post one of its `legal_actions`. Every refusal is problem JSON with a 
 
 SEAT_REQUIRED: dict[str, Any] = {"security": [{"seat": []}]}
 SEAT_OPTIONAL: dict[str, Any] = {"security": [{"seat": []}, {}]}
+PARTICIPANT_REQUIRED: dict[str, Any] = {"security": [{"participant": []}]}
 
 ACTION_EXAMPLES = {
     "play": Example(summary="Play a card", value={"type": "play", "turn": 2, "card": "red"}),
@@ -31,7 +32,8 @@ def completed(document: dict[str, Any]) -> dict[str, Any]:
     """Add the token, and put problem JSON in place of FastAPI's validation errors."""
     components = document["components"]
     components["securitySchemes"] = {
-        "seat": {"type": "http", "scheme": "bearer", "description": "A seat's token."}
+        "seat": {"type": "http", "scheme": "bearer", "description": "A seat's token."},
+        "participant": {"type": "http", "scheme": "bearer", "description": "A survey's token."},
     }
     schemas = components["schemas"]
     schemas["Problem"] = Problem.model_json_schema()

@@ -2,6 +2,7 @@
 
 import typer
 
+from matchme.cli import survey
 from matchme.cli.backup import backup
 from matchme.cli.common import VersionOption, utf8_output
 from matchme.cli.export import export
@@ -25,3 +26,4 @@ def _prepare(version: VersionOption = False) -> None:
 
 for command in (serve, play, pick, clue, export, backup):
     app.command()(command)
+app.add_typer(survey.app, name="survey")

@@ -104,7 +104,7 @@ async def list_decks(
         str, Query(description="For the cards' names.", examples=["ja"])
     ] = DEFAULT_LANGUAGE,
 ) -> Decks:
-    decks = context_of(request).catalog.decks(language)
+    decks = context_of(request).tables.catalog.decks(language)
     return Decks(decks=[DeckInfo.of(deck) for deck in decks], languages=languages())
 
 
@@ -126,7 +126,7 @@ def languages() -> list[LanguageInfo]:
 
 def _picture(request: Request, deck: str, card: str) -> str:
     try:
-        return context_of(request).catalog.deck(deck).card(card).picture
+        return context_of(request).tables.catalog.deck(deck).card(card).picture
     except (UnknownDeck, UnknownCard) as unknown:
         raise HTTPException(404, str(unknown)) from None
 

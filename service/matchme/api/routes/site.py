@@ -1,6 +1,5 @@
 """The pages, the files that they load under `/web/`, and the page for a wrong address."""
 
-import json
 import mimetypes
 from contextlib import suppress
 from html import escape
@@ -14,7 +13,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from matchme.game.errors import UnknownLanguage
-from matchme.languages import DEFAULT_LANGUAGE, FOLDER, language_named
+from matchme.languages import DEFAULT_LANGUAGE, language_named
+from matchme.languages.messages import Messages
 
 _PATHS = {
     "/": "web/index.html",
@@ -77,13 +77,13 @@ def way_on(request: Request) -> Response | None:
     if "text/html" not in request.headers.get("accept", ""):
         return None
     language = _preferred_language(request.headers.get("accept-language", ""))
-    words = json.loads((FOLDER / language / "not-found.json").read_text("utf-8"))
+    words = Messages(language, "not-found")
     game = request.query_params.get("game")
     page = Template(files("matchme").joinpath("web/not-found.html").read_text("utf-8")).substitute(
         language=language,
-        title=escape(words["title"]),
-        advice=escape(words["advice"]),
-        way_on=escape(words["to_game" if game else "to_start"]),
+        title=escape(words("title")),
+        advice=escape(words("advice")),
+        way_on=escape(words("to_game" if game else "to_start")),
         address=f"/?{urlencode({'game': game})}" if game else "/",
     )
     return HTMLResponse(page, 404, _HEADERS)
@@ -93,7 +93,5 @@ def _preferred_language(accepted: str) -> str:
     """Browsers list their languages best first."""
     for entry in accepted.split(",")[:20]:
         with suppress(UnknownLanguage):
-            language = language_named(entry.partition(";")[0]).id
-            if (FOLDER / language / "not-found.json").exists():
-                return language
+            return language_named(entry.partition(";")[0]).id
     return DEFAULT_LANGUAGE

@@ -60,10 +60,13 @@ async def get_encoder_state(request: Request) -> EncoderState:
 @router.get("/readyz", responses={503: {"model": Readiness, "description": "Not ready."}})
 async def check_readiness(request: Request, response: Response) -> Readiness:
     """200 once the encoder has loaded or has failed to, saying which, while the database works."""
-    readiness = Readiness(**dict(await get_encoder_state(request)), database="ok")
-    if readiness.encoder == "loading" or readiness.database == "failing":
+    state = await get_encoder_state(request)
+    can_save = await context_of(request).tables.store.is_healthy()
+    if not can_save:
+        state.detail = "The database takes no writes, so no game can be played."
+    if not can_save or state.encoder == "loading":
         response.status_code = 503
-    return readiness
+    return Readiness(**dict(state), database="ok" if can_save else "failing")
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -74,7 +74,7 @@ class Player(BaseModel):
 async def suggest_cards(request: Request, asked: Words) -> Suggestions:
     """The card that a teammate would play for each word, and each card's probability."""
     context, client = context_of(request), client_of(request.scope)
-    deck = context.catalog.deck(asked.deck, asked.language)
+    deck = context.tables.catalog.deck(asked.deck, asked.language)
     teammate = context.tables.roster.teammate(context.tables.spec_of(asked.teammate))
 
     async def in_batches() -> list[Suggestion]:
@@ -98,7 +98,7 @@ async def suggest_cards(request: Request, asked: Words) -> Suggestions:
 async def suggest_clues(request: Request, asked: Topic) -> Clues:
     """Legal examples of a topic, best first. Empty if the teammate knows none."""
     context, client = context_of(request), client_of(request.scope)
-    deck = context.catalog.deck(asked.deck, asked.language)
+    deck = context.tables.catalog.deck(asked.deck, asked.language)
     roster, spec = context.tables.roster, context.tables.spec_of(asked.teammate)
 
     async def in_turn() -> list[Clue]:

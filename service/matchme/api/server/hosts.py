@@ -13,7 +13,7 @@ from matchme.api.server.settings import Settings
 _HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[^\]]+)\]|(?P<name>[\w.-]{1,254}))(?::\d{0,5})?")
 # Nobody can register a name under these, so nobody can point one at us from outside.
 _HOME_DOMAINS = ("", ".local", ".localdomain", ".lan", ".home", ".home.arpa", ".internal")
-_NOBODYS_ADDRESS = ("192.0.2.1", 9)
+_NOBODYS_ADDRESS = ("203.0.113.1", 9)
 """Reserved for documentation, so only the default route leads there."""
 
 
@@ -56,6 +56,12 @@ def is_this_machine(host: str) -> bool:
 
 def is_every_address(host: str) -> bool:
     return host in ("0.0.0.0", "::")
+
+
+def listening_url(host: str, port: int) -> str:
+    """Where the server's own machine reaches it."""
+    host = "127.0.0.1" if is_every_address(host) else host
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def network_address() -> str | None:

@@ -16,7 +16,7 @@ import uvicorn
 
 from matchme.api.app import create_app
 from matchme.api.server.connections import BoundedProtocol
-from matchme.api.server.hosts import is_every_address, network_address
+from matchme.api.server.hosts import is_every_address, listening_url, network_address
 from matchme.api.server.logs import start_logging
 from matchme.api.server.settings import BadSettings, Settings, teammates_by_name
 from matchme.decks import Catalog
@@ -142,8 +142,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(settings: Settings, port: int) -> str:
-    host = "127.0.0.1" if is_every_address(settings.host) else settings.host
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    url = listening_url(settings.host, port)
     log.info("Play at %s/ (API: %s/docs). Ctrl+C stops.", url, url, extra={"fields": {"url": url}})
     if is_every_address(settings.host) and (address := network_address()):
         log.info("Others on your network can join at http://%s:%d/", address, port)

@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-REVISION = "2"
+REVISION = "3"
 
 metadata = sa.MetaData()
 
@@ -125,4 +125,56 @@ heartbeat = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("at", sa.Double, nullable=False),
+)
+
+
+# The answers to a survey are rows of `picks`.
+def _survey_id() -> sa.Column[str]:
+    return sa.Column("survey_id", sa.Text, sa.ForeignKey("surveys.id"), primary_key=True)
+
+
+surveys = sa.Table(
+    "surveys",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("closed_at", sa.Double),
+    sa.Column("design", sa.Text, nullable=False),
+)
+
+survey_pictures = sa.Table(
+    "survey_pictures",
+    metadata,
+    _survey_id(),
+    sa.Column("card", sa.Text, primary_key=True),
+    sa.Column("svg", sa.Text, nullable=False),
+)
+
+survey_words = sa.Table(
+    "survey_words",
+    metadata,
+    _survey_id(),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("word", sa.Text, nullable=False),
+    sa.Column("hand", sa.Text),
+    sa.Column("answers", sa.Integer, nullable=False),
+    # How many participants who are still at work have this word ahead of them.
+    sa.Column("reserved", sa.Integer, nullable=False),
+)
+
+survey_participants = sa.Table(
+    "survey_participants",
+    metadata,
+    _survey_id(),
+    # A hash of the participant's token, and their `player` in `picks`.
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("participant", sa.Text),
+    sa.Column("consented_at", sa.Double, nullable=False),
+    sa.Column("active_at", sa.Double, nullable=False),
+    sa.Column("finished_at", sa.Double),
+    sa.Column("reserves_words", sa.Boolean, nullable=False),
+    # JSON lists: the numbers of the words in this person's order, and the cards picked so far.
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("cards", sa.Text, nullable=False),
+    sa.Index("survey_participants_at_work", "survey_id", "reserves_words", "active_at"),
 )

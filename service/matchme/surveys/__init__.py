@@ -1,0 +1,1 @@
+"""Surveys: a word list for which participants pick cards, one word at a time."""
