@@ -161,10 +161,6 @@ def _holding(deck: Deck, hand: Sequence[str]) -> list[float]:
     return [float(card in hand) for card in deck.card_ids]
 
 
-def root_of(word: str) -> str:
-    return fold(word)
-
-
 @lru_cache(maxsize=4096)
 def _usual_probabilities(default: DefaultTeammate, deck: Deck, word: str) -> Floats:
     """What most people pick, as far as the lexicon knows. Never waits for the encoder."""
