@@ -3,6 +3,7 @@ import sys
 
 from tests.api.clients import Client
 from tests.servers import running_server
+from tests.surveys.researcher import Researcher
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -12,10 +13,12 @@ CHECKS = (
 
 def test_schemathesis_finds_no_fault_and_no_mismatch(db_url, tmp_path):
     with running_server(db_url) as server, Client(server) as client:
+        survey = Researcher(db_url, tmp_path).create()
 
         def check(seat, *only):
             (tmp_path / "schemathesis.toml").write_text(
                 f'[parameters]\n"path.game_id" = "{seat.game_id}"\n"query.after" = 0\n'
+                f'"path.survey_id" = "{survey.id}"\n'
             )
             done = subprocess.run(
                 [
