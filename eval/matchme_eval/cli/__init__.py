@@ -10,6 +10,7 @@ from matchme.cli.common import VersionOption, friendly_errors, utf8_output
 from matchme.game.options import MAX_SEATS
 from matchme_eval.cli import options, scoring
 from matchme_eval.errors import StudyUnavailable
+from matchme_eval.importing.command import import_command
 
 app = typer.Typer(
     help="Does a teammate pick what people pick?",
@@ -27,6 +28,7 @@ def main(version: VersionOption = False) -> None:
 
 app.command()(scoring.run)
 app.command()(scoring.compare)
+app.command("import")(import_command)
 
 
 @app.command()
