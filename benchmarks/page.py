@@ -13,14 +13,7 @@ import httpx
 from playwright.sync_api import sync_playwright
 
 from tests.servers import running_server
-from tests.web.players import DESKTOP, click, play_alone, start_solo
-
-WEIGH = """() => {
-  const loaded = performance.getEntries().filter(({ name, transferSize }) =>
-    transferSize && !name.includes("/v1/games"));
-  const total = (size) => loaded.reduce((sum, entry) => sum + entry[size], 0);
-  return [loaded.length, total("transferSize"), total("decodedBodySize")];
-}"""
+from tests.web.players import DESKTOP, WEIGH, click, play_alone, start_solo
 
 # Timed inside the page: from the click's own time stamp to the task after the frame that first
 # shows the next thing to do. Animations run as usual, and none of them holds a prompt back.
@@ -60,9 +53,10 @@ def report_times(name, times):
 
 
 def measure(browser, url, deck, games):
-    page = browser.new_page(**DESKTOP)
+    page = browser.new_page(**DESKTOP, locale="en-GB")
     page.add_init_script(STOPWATCH)
-    page.goto(url)
+    page.goto(url, wait_until="networkidle")
+    report_weight(page, "The landing page")
     start_solo(page, deck)
     bare = []
     for game in range(games):

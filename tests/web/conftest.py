@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -7,9 +9,11 @@ from tests.web.players import DESKTOP
 
 # Under any name but localhost, plain http is not a secure context: just as on a home network.
 HOME_NETWORK_NAME = "table.test"
-PATIENCE_MS = 20_000
+TIMEOUT_MS = 20_000
+USUAL_SETTINGS = {**DESKTOP, "reduced_motion": "reduce", "locale": "en-GB"}
+FAULT = re.compile("Security Policy|Missing message")
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 # Not for the whole session: Playwright's event loop would stand in the way of async tests.
@@ -33,19 +37,20 @@ def web_server(tmp_path_factory):
 def visit(browser, web_server):
     """Opens the page in a new browser profile.
 
-    The test fails on any script error, breach of the content policy, or request to another site.
+    The test fails on any script error, missing message, breach of the content policy, or request
+    to another site, in any tab.
     """
     contexts, faults = [], []
 
     def open_page(server=web_server, host=HOME_NETWORK_NAME, before=None, **settings):
         origin = f"http://{host}:{server.port}/"
-        context = browser.new_context(**{**DESKTOP, "reduced_motion": "reduce", **settings})
-        context.set_default_timeout(PATIENCE_MS)
+        context = browser.new_context(**{**USUAL_SETTINGS, **settings})
+        context.set_default_timeout(TIMEOUT_MS)
         contexts.append(context)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("console", lambda line: FAULT.search(line.text) and faults.append(line.text))
+        context.on("request", lambda sent: sent.url.startswith(origin) or faults.append(sent.url))
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(origin) or faults.append(sent.url))
         if before:
             before(page)
         page.goto(origin)

@@ -1,5 +1,6 @@
 """Playing the page as a person does: by what it shows."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
@@ -7,7 +8,16 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
+OWN_TOPICS = "Pet\nSnack\nToy\nPlace\nFruit\n" * 2
+"""Enough to keep the special subject cards out of a game."""
 MY_MOVE = '.table:not([data-step="wait"])'
+WEIGH = """() => {
+  const loaded = performance.getEntries().filter(({ name, transferSize }) =>
+    transferSize && !name.includes("/v1/games"));
+  const total = (size) => loaded.reduce((sum, entry) => sum + entry[size], 0);
+  return [loaded.length, total("transferSize"), total("decodedBodySize")];
+}"""
+"""How many files the page has loaded, and their bytes as sent and as unpacked."""
 
 
 def click(page, name):
@@ -25,6 +35,7 @@ def set_options(page, **options):
         else:
             field.select_option(str(value))
     click(page, "Done")
+    expect(page.locator("#options")).to_have_count(0)
 
 
 def start_solo(page, deck="colours", **options):
@@ -34,12 +45,12 @@ def start_solo(page, deck="colours", **options):
     page.wait_for_selector(MY_MOVE)
 
 
-def open_table(page, name, friends=1, bots=0, deck="color"):
+def open_table(page, name, friends=1, bots=0, deck="color", **fields):
     """Returns the invitation link."""
     click(page, "Play with friends")
     form = page.locator("#friends")
     form.get_by_label("Your name").fill(name)
-    for field, value in {"deck": deck, "open_seats": friends, "bots": bots}.items():
+    for field, value in {"deck": deck, "open_seats": friends, "bots": bots, **fields}.items():
         form.locator(f"[name={field}]").select_option(str(value))
     click(page, "Open the table")
     return page.get_by_label("Invitation link").input_value()
@@ -50,6 +61,26 @@ def join(page, link, name):
     page.locator(".join").get_by_label("Your name").fill(name)
     click(page, "Take a seat")
     expect(page.locator(".join")).to_have_count(0)
+
+
+def seat_two(visit, **settings):
+    """Maya and Tom, each in a browser of their own, at the first turn; and the table's link."""
+    maya, tom = visit(**settings), visit(**settings)
+    set_options(maya, subjects=OWN_TOPICS)
+    link = open_table(maya, "Maya")
+    join(tom, link, "Tom")
+    for page in (maya, tom):
+        page.wait_for_selector(".table")
+    return maya, tom, link
+
+
+def hand_over(page, name):
+    click(page, "Someone away?")
+    click(page, f"Hand {name}’s seat to a bot")
+
+
+def own_name(page):
+    return page.locator(":is(.seat, .chair):has(.you) .name")
 
 
 def step(page):
@@ -124,3 +155,31 @@ def view_of(page):
     address = urlsplit(page.url)
     [game] = parse_qs(address.query)["game"]
     return httpx.get(f"http://127.0.0.1:{address.port}/v1/games/{game}").json()
+
+
+def from_server(route):
+    """The real answer to an intercepted request."""
+    # The test runner cannot resolve the name by which the browser knows the server.
+    return route.fetch(url=re.sub(r"//[^:]+", "//127.0.0.1", route.request.url))
+
+
+def reload_with(page, change):
+    """Shows the real view, with the few fields changed that set a rare case apart."""
+
+    def answer(route):
+        view = from_server(route).json()
+        change(view)
+        route.fulfill(json=view)
+
+    page.route(re.compile(r"/v1/games/\w+$"), answer)
+    page.reload()
+
+
+def pasted(page):
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.press("ControlOrMeta+v")
+    return page.locator("body > textarea").input_value()
+
+
+def fits_the_width(page):
+    return page.evaluate("document.querySelector('main').scrollWidth <= innerWidth")

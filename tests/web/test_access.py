@@ -9,10 +9,13 @@ from tests.web.players import (
     click,
     join,
     lead,
+    leader_of,
     open_table,
+    pick,
     play_alone,
     play_together,
     play_until_leading,
+    set_options,
     start_solo,
     step,
     view_of,
@@ -45,14 +48,34 @@ def test_a_whole_game_by_keyboard_is_announced(visit, deck):
             page.keyboard.type("Banana")
         page.keyboard.press("Enter")
         prompt.wait_for_element_state("hidden")
+        if move == "play":
+            expect(heard).to_contain_text("You played")
 
     expect(heard).to_contain_text("turns matched")
     tab_to(page, "why?")
     page.keyboard.press("Enter")
-    expect(page.locator(".reason").first).to_contain_text("sure")
+    expect(page.locator(".reason").first).to_contain_text("%")
     tab_to(page, "Play again")
     page.keyboard.press("Enter")
     expect(page.locator(".table h1")).to_contain_text("Turn 1")
+
+
+def test_choices_a_friends_card_and_who_missed_are_announced(visit):
+    maya, tom = visit(), visit()
+    set_options(maya, subjects="Moon\n" * 12, hand_size=16)
+    join(tom, open_table(maya, "Maya", deck="shape"), "Tom")
+    leader = leader_of(maya, tom)
+    expect(leader.get_by_role("log")).to_contain_text("Your choices are Moon and Moon.")
+    lead(leader)
+    expect(tom.get_by_role("log")).to_contain_text("chose a subject and says: Moon.")
+    pick(maya, "star")
+    expect(maya.get_by_role("log")).to_contain_text("You played Star.")
+    expect(tom.get_by_role("log")).to_contain_text("Maya has played.")
+    pick(tom, "heart")
+    play_together(maya, tom, turns=range(2, 6))
+    expect(tom.get_by_role("log")).to_contain_text(
+        "Moon: miss. Maya played Star. Tom played Heart."
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,8 +91,9 @@ def test_axe_finds_no_fault_on_any_screen(visit, settings):
 
     page.wait_for_selector(".box")
     scan("home")
-    for dialog in ("Options", "Play with friends", "How to play", "Make them forget"):
+    for dialog in ("Options", "Play with friends", "How to play", "Make them forget", "Language"):
         click(page, dialog)
+        page.wait_for_selector("dialog[open]")
         scan(dialog)
         page.keyboard.press("Escape")
 
@@ -86,6 +110,11 @@ def test_axe_finds_no_fault_on_any_screen(visit, settings):
     page.goto(home)
     link = open_table(page, "Maya")
     scan("lobby")
+    for dialog in ("Players", "Change options"):
+        click(page, dialog)
+        page.wait_for_selector("dialog[open]")
+        scan(dialog)
+        page.keyboard.press("Escape")
     friend.goto(link)
     friend.wait_for_selector(".join")
     scan("joining", friend)
@@ -96,4 +125,10 @@ def test_axe_finds_no_fault_on_any_screen(visit, settings):
     play_together(page, friend)
     page.wait_for_selector('[data-ending="won"]')
     scan("win")
+
+    page.goto(home)
+    click(page, "Today’s colours")
+    play_alone(page)
+    page.wait_for_selector(".crowd")
+    scan("daily")
     assert found == []

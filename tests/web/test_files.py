@@ -1,10 +1,11 @@
 """The page's files and the cards' pictures, as the server sends them."""
 
-from importlib.resources import files
 from xml.etree import ElementTree
 
 import httpx
 import pytest
+
+from tests.web.players import WEIGH, play_alone
 
 
 @pytest.fixture(scope="module")
@@ -49,12 +50,13 @@ def test_an_unknown_picture_is_not_found(http, path):
     assert (answer.status_code, answer.json()["code"]) == (404, "not_found")
 
 
-def test_everything_that_the_page_can_load_is_under_150_kb_before_compression(http):
-    decks = http.get("/v1/decks")
-    pictures = [card["picture"] for deck in decks.json()["decks"] for card in deck["cards"]]
-    own = [path for path in files("matchme").joinpath("web").rglob("*.*") if path.suffix != ".txt"]
-    weight = sum(path.stat().st_size for path in own) + len(decks.content)
-    assert weight + sum(len(http.get(path).content) for path in pictures) < 150_000
+@pytest.mark.parametrize("locale", ["en", "ja"])
+def test_a_first_visit_and_a_whole_game_load_under_150_kb(visit, locale):
+    page = visit(locale=locale)
+    page.locator(".box").last.click()
+    play_alone(page)
+    _, sent, _ = page.evaluate(WEIGH)
+    assert 50_000 < sent < 150_000
 
 
 def test_the_api_reference_loads_nothing_from_other_sites(visit):

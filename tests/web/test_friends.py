@@ -7,21 +7,18 @@ from playwright.sync_api import expect
 from tests.web.players import (
     PHONE,
     click,
+    fits_the_width,
     join,
     lead,
     leader_of,
     open_table,
+    own_name,
+    pasted,
     pick,
     play_together,
     set_options,
     view_of,
 )
-
-
-def pasted(page):
-    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
-    page.keyboard.press("ControlOrMeta+v")
-    return page.locator("body > textarea").input_value()
 
 
 def test_two_friends_win_while_a_latecomer_watches_and_all_go_on_to_the_rematch(visit):
@@ -54,7 +51,7 @@ def test_two_friends_win_while_a_latecomer_watches_and_all_go_on_to_the_rematch(
     click(maya, "Play again")
     click(tom, "Join the rematch")
     click(late, "Watch the rematch")
-    expect(tom.locator(".seat .name")).to_have_text(["Maya", "You"])
+    expect(own_name(tom)).to_have_text("Tom")
     expect(late.locator(".seat .name")).to_have_text(["Maya", "Tom"])
 
 
@@ -91,7 +88,7 @@ def test_an_absent_players_seat_goes_to_a_bot_and_is_taken_back(visit):
 def test_names_topics_and_clues_stay_text_and_fit_a_phone(visit):
     name, topic, clue = "<img src=x onerror=alert(1)>", "<b>" + "W" * 90, "<script>" + "W" * 90
     maya, tom = visit(**PHONE), visit(**PHONE)
-    set_options(maya, subjects=f"{topic}\n" * 6)
+    set_options(maya, subjects=f"{topic}\n" * 12)
     join(tom, open_table(maya, name, bots=4), "W" * 32)
     expect(tom.locator(".seat .name").first).to_have_text(name)
     for turn in range(1, 6):
@@ -101,12 +98,12 @@ def test_names_topics_and_clues_stay_text_and_fit_a_phone(visit):
             lead((maya, tom)[leader], clue)
             expect(tom.locator(".word:visible")).to_have_text(clue)
         expect(tom.locator("mark")).to_have_text(topic)
-        assert tom.evaluate("main => main.scrollWidth", tom.query_selector("main")) <= 360
+        assert fits_the_width(tom)
         pick(maya)
         pick(tom)
     expect(tom.locator(".said h2", has_text=clue).first).to_be_visible()
     expect(tom.locator("#game :is(script, b, [onerror])")).to_have_count(0)
-    assert tom.evaluate("main => main.scrollWidth", tom.query_selector("main")) <= 360
+    assert fits_the_width(tom)
 
 
 def test_a_link_that_friends_cannot_reach_says_what_to_do(visit):
@@ -123,7 +120,7 @@ def test_a_friend_who_closed_the_page_finds_their_seat_by_the_rematchs_link(visi
     click(maya, "Play again")
     maya.wait_for_selector(".table")
     tom.goto(maya.url)
-    expect(tom.locator(".seat .name")).to_have_text(["Maya", "You"])
+    expect(own_name(tom)).to_have_text("Tom")
 
     # The same names at another table give no seat there.
     join(other_tom, open_table(visit(), "Maya"), "Tom")

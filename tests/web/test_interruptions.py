@@ -4,7 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import running_server
+from tests.web.network import fickle_network
 from tests.web.players import (
+    OWN_TOPICS,
     click,
     join,
     lead,
@@ -13,6 +15,7 @@ from tests.web.players import (
     pick,
     play_alone,
     play_until_leading,
+    set_options,
     start_solo,
     view_of,
 )
@@ -63,30 +66,33 @@ def test_a_stream_that_a_proxy_holds_back_gives_way_to_waiting_gets(visit):
     held[0].abort()
 
 
-# A stream that stays open and says no more, as after a phone's sleep.
-DEAFEN = """{
-  const read = ReadableStreamDefaultReader.prototype.read;
-  ReadableStreamDefaultReader.prototype.read = async function () {
-    for (;;) {
-      const chunk = await read.call(this);
-      if (!window.asleep) return chunk;
-    }
-  };
-}"""
+# The page's own time-outs are 20 s and more, so this tells the two apart on a busy machine too.
+SOON_MS = 10_000
 
 
-def test_a_phone_that_wakes_catches_up(visit):
-    maya, tom = (visit(before=lambda page: page.add_init_script(DEAFEN)) for _ in range(2))
-    join(tom, open_table(maya, "Maya"), "Tom")
-    leader = leader_of(maya, tom)
-    sleeper = tom if leader is maya else maya
-    sleeper.evaluate("window.asleep = true")
-    lead(leader)
-    pick(leader)
-    expect(sleeper.locator(".word:visible")).to_have_count(0)
-    sleeper.evaluate("asleep = false; document.dispatchEvent(new Event('visibilitychange'))")
-    # Sooner than the page would give up on a silent stream by itself.
-    expect(sleeper.locator(".word:visible")).to_be_visible(timeout=8000)
+@pytest.mark.parametrize("cue", ["waking", "acting"])
+def test_after_a_change_of_network_the_page_catches_up_in_seconds(visit, web_server, cue):
+    with fickle_network(web_server.port) as network:
+        maya, tom = visit(), visit(network)
+        set_options(maya, subjects=OWN_TOPICS)
+        link = open_table(maya, "Maya").replace(f":{web_server.port}", f":{network.port}")
+        join(tom, link, "Tom")
+        lead(leader_of(maya, tom))
+        tom.locator(".held input").first.check()
+        network.drop_silently()
+        pick(maya)
+        if cue == "waking":
+            tom.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            expect(tom.locator(".status").first).to_have_text("played", timeout=SOON_MS)
+        else:
+            tom.locator(".confirm button").click()
+            expect(tom.locator(".table h1")).to_contain_text("Turn 2", timeout=SOON_MS)
+
+
+def test_a_link_with_a_slash_at_its_end_finds_the_game(visit):
+    page = visit()
+    page.goto(open_table(visit(), "Maya") + "/")
+    expect(page.get_by_role("button", name="Take a seat")).to_be_visible()
 
 
 def test_a_link_to_no_game_says_so_and_leads_home(visit):
@@ -101,10 +107,14 @@ def test_a_link_to_no_game_says_so_and_leads_home(visit):
     ("later", "notice"), [("ready", ""), ("failed", "could not load their language model")]
 )
 def test_a_quiet_notice_follows_the_encoder(visit, later, notice):
-    answer = {"status": 503, "json": {"encoder": "loading"}}
-    page = visit(before=lambda page: page.route("**/readyz", lambda route: route.fulfill(**answer)))
+    news = {"encoder": "loading", "downloaded": 42}
+    page = visit(before=lambda page: page.route("**/encoder", lambda to: to.fulfill(json=news)))
+    expect(page.locator("#encoder")).to_contain_text("downloading")
+    expect(page.locator("#download")).to_have_text("42%")
+    news.update(downloaded=None)
     expect(page.locator("#encoder")).to_contain_text("warming up")
-    answer.update(status=200, json={"encoder": later})
+    expect(page.locator("#download")).to_be_hidden()
+    news.update(encoder=later)
     expect(page.locator("#encoder")).not_to_contain_text("warming up")
     expect(page.locator("#encoder")).to_contain_text(notice)
 

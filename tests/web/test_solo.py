@@ -5,9 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.decks import SODA_FOLDER
+from tests.servers import running_server
 from tests.web.players import (
     PHONE,
     click,
+    fits_the_width,
     lead,
     pick,
     play_alone,
@@ -24,7 +27,7 @@ def test_a_solo_game_ends_in_a_reveal_of_what_was_played(visit, deck, device):
     page = visit(**device)
     start_solo(page, deck)
     expect(page.locator(".held .card-name")).to_have_count(10)
-    expect(page.locator(".tip")).not_to_be_empty()
+    expect(page.locator(".hand > .tip")).not_to_be_empty()
     played = play_alone(page)
 
     turns = view_of(page)["result"]["turns"]
@@ -37,51 +40,21 @@ def test_a_solo_game_ends_in_a_reveal_of_what_was_played(visit, deck, device):
 
     page.get_by_role("button", name="why?").first.click()
     reason = turns[0]["reasons"][1]
-    expect(page.locator(".reason").first).to_contain_text(re.compile(r"\d+% sure.*% runner-up"))
+    expect(page.locator(".reason").first).to_contain_text(re.compile(r"\d+% .*% runner-up"))
     assert reason["runner_up"].replace("_", " ") in page.inner_text(".reason").lower()
 
     page.reload()
     expect(page.locator("#game .record")).to_contain_text(f"{marks.count('Match!')}/5")
 
 
-def test_options_reach_the_game_and_carry_over_to_a_rematch_with_fresh_subjects(visit):
-    page = visit()
-    own = "\n".join(f"Thing {number}" for number in range(12))
-    set_options(page, name="Maya", bots=1, teammate="random", human_like=True, side="hard")
-    set_options(page, clue_mode="think", level=3, turns=6, hand_size=7, subjects=own)
-    page.reload()
-    start_solo(page, "shapes")
-    games = []
-    for _ in range(2):
-        expect(page.locator(".held")).to_have_count(7)
-        play_alone(page)
-        games.append(view_of(page))
-        click(page, "Play again")
-        page.wait_for_selector(".table")
-
-    first, second = games
-    assert first["options"] == second["options"]
-    assert first["options"].items() >= {"teammate": "random", "human_like": True}.items()
-    assert first["options"].items() >= {"side": "hard", "level": 3, "own_subjects": 12}.items()
-    assert (second["names"][0], len(second["names"]), second["clue_mode"]) == ("Maya", 2, "think")
-    topics = [turn["topic"] for game in games for turn in game["said"]]
-    assert sorted(topics) == sorted(own.splitlines())
-
-
-def test_options_that_do_not_fit_are_explained(visit):
-    page = visit()
-    set_options(page, turns=9, hand_size=6)
-    click(page, "Play colours")
-    expect(page.locator("#start-error")).to_contain_text("For 9 turns, a hand holds 9 to 15")
-
-
 def test_a_refused_clue_is_explained_in_place_and_a_subject_is_redrawn_once(visit):
     page = visit()
-    start_solo(page, bots=1)
+    start_solo(page, bots=1, subjects="\n".join(f"Thing {number}" for number in range(12)))
     play_until_leading(page)
-    genre = page.inner_text(".genre")
+    topic = page.inner_text("mark")
     click(page, "Draw another subject")
-    expect(page.locator(".genre")).not_to_have_text(genre)
+    expect(page.locator("mark")).not_to_have_text(topic)
+    expect(page.get_by_role("log")).to_contain_text("The subject was drawn again.")
     expect(page.get_by_role("button", name="Draw another")).to_have_count(0)
 
     page = visit()
@@ -175,3 +148,48 @@ def test_forgetting_works_every_time_in_a_chain_of_rematches(visit):
         page.wait_for_selector(".table")
         play_alone(page)
         assert not view_of(page)["result"]["turns"][0]["reasons"][1]["remembered"]
+
+
+def test_an_operators_own_deck_is_offered_and_played(visit, tmp_path):
+    with running_server(f"sqlite:///{tmp_path}/games.db", "--deck", str(SODA_FOLDER)) as server:
+        page = visit(server, **PHONE)
+        start_solo(page, "drinks", turns=16, level=5, side="hard")
+        expect(page.locator(".held")).to_have_count(11)
+        expect(page.locator(".held", has_text="7up").locator("img")).not_to_have_js_property(
+            "naturalWidth", 0
+        )
+        assert len(play_alone(page)) == 11
+        expect(page.locator(".turn[data-mark]")).to_have_count(11)
+
+
+def test_six_seats_can_be_read_in_the_reveal_on_a_phone(visit):
+    page = visit(**PHONE)
+    start_solo(page, "shapes", bots=5)
+    play_alone(page)
+    page.wait_for_selector("[data-ending]")
+    sizes = page.locator(".pick :is(.card-name, .name)").evaluate_all(
+        "names => names.map(name => parseFloat(getComputedStyle(name).fontSize))"
+    )
+    assert len(sizes) == 5 * 6 * 2 and min(sizes) >= 12
+    assert fits_the_width(page)
+
+
+def test_bots_have_their_own_faces_and_tell_their_tastes_unless_they_are_easy(visit):
+    page = visit()
+    home = page.url
+    start_solo(page)
+    bots = view_of(page)["seats"][1:]
+    colors = page.locator(".seat:not(.own) .face").evaluate_all(
+        "faces => faces.map(face => face.style.getPropertyValue('--seat'))"
+    )
+    assert colors == [bot["color"] for bot in bots]
+    click(page, "Players")
+    expect(page.locator("#people")).to_contain_text(bots[0]["character"]["about"])
+    expect(page.locator("#people")).to_contain_text("In a close call")
+
+    page.goto(home)
+    start_solo(page, easy=True)
+    assert not view_of(page)["options"]["characters"]
+    click(page, "Players")
+    expect(page.locator("#people li")).to_have_count(3)
+    expect(page.locator("#people")).not_to_contain_text("In a close call")

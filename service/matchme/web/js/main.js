@@ -1,14 +1,14 @@
 // Starts the page, and shows the landing page or the game that the address names.
 
-import { loadDecks, loadFont } from "./cards.js";
-import { byId, fill } from "./dom.js";
-import { showGame } from "./game.js";
-import { showHome } from "./home.js";
-import { clearToast, watchEncoder } from "./notices.js";
-import { wirePrivacy } from "./privacy.js";
-import { gameInAddress } from "./route.js";
-import { load } from "./saved.js";
-import { wireSound } from "./sound.js";
+import { openDialog } from "./dialogs/dialog.js";
+import { showGame } from "./game/game.js";
+import { showHome } from "./home/home.js";
+import { byId, fill } from "./lib/dom.js";
+import { translatePage } from "./lib/messages.js";
+import { watchEncoder } from "./lib/notices.js";
+import { gameInAddress } from "./lib/route.js";
+import { wireSound } from "./lib/sound.js";
+import { decksIn, loadFont } from "./pieces/cards.js";
 
 let visit;
 
@@ -17,20 +17,15 @@ function show() {
   visit = new AbortController();
   const id = gameInAddress();
   document.querySelector("dialog[open]")?.close();
-  clearToast();
   byId("home").hidden = Boolean(id);
   fill(byId("game"));
   if (id) showGame(id, byId("game"), visit.signal);
-  else showHome(visit.signal);
+  else showHome(decks, visit.signal);
 }
 
 addEventListener("click", ({ target }) => {
-  if (target.matches("[data-closes]")) target.closest("dialog").close();
-  if (!target.dataset.opens) return;
-  const dialog = byId(target.dataset.opens);
-  const name = dialog.querySelector("[name=name]");
-  if (name) name.value = name.defaultValue = load("name", "");
-  dialog.showModal();
+  const opener = target.closest("[data-opens]");
+  if (opener) openDialog(opener.dataset.opens);
 });
 
 // The next prompt arrives within a double click or a held key, and must not be answered by it.
@@ -43,9 +38,9 @@ function ignoreRepeat(event) {
 addEventListener("click", ignoreRepeat, true);
 addEventListener("keydown", ignoreRepeat, true);
 
+translatePage();
 wireSound(byId("sound"));
-wirePrivacy();
 watchEncoder();
-await Promise.all([loadDecks(), loadFont()]);
+const [decks] = await Promise.all([decksIn(), loadFont()]);
 addEventListener("popstate", show);
 show();
