@@ -6,9 +6,10 @@ import socket
 import subprocess
 import tempfile
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -41,10 +42,25 @@ class Postgres:
     def stop(self):
         self._control("stop", "-m", "immediate")
 
-    def new_database(self):
+    @contextmanager
+    def frozen(self):
+        """Its sockets stay open, and nothing answers."""
+        pid = int(Path(self._folder, "data/postmaster.pid").read_text().split()[0])
+        processes = [psutil.Process(pid), *psutil.Process(pid).children()]
+        try:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+
+    def new_database(self, options=""):
         name, server = f"db{uuid.uuid4().hex}", f"postgresql://matchme@127.0.0.1:{self._port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"
 
     def _control(self, *args):

@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -50,9 +51,11 @@ def lose_storage_mid_turn(server, lose, restore):
                 answer = seats[0].act(first_action(before))
                 assert refusal(answer) == (503, "storage_unavailable")
                 assert refusal(client.post("/v1/games", json={}))[0] == 503
+                assert client.get("/readyz").status_code == 503
             finally:
                 restore()
             assert seats[0].view() == before
+            assert any(client.get("/readyz").is_success or time.sleep(0.1) for _ in range(300))
             ok(seats[0].act(first_action(before)))
             assert next(views)["face_down"] == [1, 0, 1]
         with ThreadPoolExecutor() as threads:
@@ -89,3 +92,13 @@ def test_open_streams_do_not_hold_up_a_shutdown(sqlite_url, stop):
         assert [len(list(views)) for views in streams] == [1] * 20
         assert waiting.result()["phase"] == "lobby"
         assert '"error"' not in server.log.read_text()
+
+
+def test_a_frozen_database_is_reported_and_does_not_hold_up_a_shutdown(postgres):
+    with running_server(postgres.new_database()) as server, Client(server) as client:
+        seat = client.create(bots=0, open_seats=1)
+        with postgres.frozen():
+            assert refusal(seat.request("POST", "/start")) == (503, "storage_unavailable")
+            assert client.get("/readyz").status_code == 503
+            server.process.terminate()
+            server.process.wait(30)

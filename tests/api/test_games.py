@@ -182,3 +182,33 @@ async def test_a_slow_listener_skips_to_the_latest_view(sqlite_url):
             for n in range(50):
                 await tables.set_stand_in(game_id, token, 0, n % 2 == 0)
             assert b'"version":51,' in await anext(events)
+
+
+def test_the_daily_game_from_the_landing_page_to_the_crowd(client):
+    key = "the secret key of a regular"
+    status = ok(client.post("/v1/daily", json={"player_key": key}))
+    seat = client.create(daily=status["date"], player_key=key)
+    assert seat.view()["daily"] == {"date": status["date"], "counts": True}
+    assert refusal(seat.request("GET", "/daily")) == (409, "not_finished")
+    end = seat.play()
+    assert refusal(seat.spectator.request("GET", "/daily")) == (401, "missing_token")
+    result = ok(seat.request("GET", "/daily"))
+    assert [turn["pick"] for turn in result["turns"]] == end["played"]
+    after = ok(client.post("/v1/daily", json={"player_key": key, "date": status["date"]}))
+    assert [(s["state"], s["streak"]) for s in (status, after)] == [("new", 0), ("finished", 1)]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"daily": "tomorrow"},
+        {"daily": "2001-01-01"},
+        {"hand_size": 7},
+        {"open_seats": 1},
+        {"bots": 0},
+    ],
+    ids=str,
+)
+def test_a_daily_game_is_the_same_for_everyone(client, options):
+    answer = client.post("/v1/games", json={"daily": "today", **options})
+    assert refusal(answer) == (422, "invalid_options")

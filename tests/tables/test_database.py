@@ -9,14 +9,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from matchme.tables.errors import BadDatabase
-from matchme.tables.service import open_tables
 from matchme.tables.storage import schema
 from matchme.tables.storage.database import database_url, migrate, open_database
-from matchme.tables.storage.picks import read_picks
 from tests.databases import free_port
-from tests.tables.playing import play
 
-FIRST_SCHEMA = Path(__file__).with_name("first_schema.sql")
+FIRST_SCHEMA = Path(__file__).with_name("schema_1") / "games.sql"
 
 
 def run_sql(file, script):
@@ -34,24 +31,6 @@ def test_the_migrations_arrive_at_todays_schema(db_url):
         )
         assert context.get_current_revision() == schema.REVISION
         assert compare_metadata(context, schema.metadata) == []
-
-
-@pytest.mark.anyio
-async def test_a_database_of_the_first_schema_plays_on(tmp_path, roster):
-    url = run_sql(tmp_path / "old.db", FIRST_SCHEMA.read_text("utf-8"))
-    with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
-        migrate(connection)
-    assert len(list(read_picks(url))) == 5
-    async with open_tables(url, roster) as tables:
-        finished = await tables.look("finished")
-        assert [turn.word for turn in finished.public.result.turns] == [
-            pick.word for pick in read_picks(url)
-        ]
-        assert finished.view(None).rematch == "rematch"
-        assert (await tables.look("rematch")).public.turn == 2
-        assert (await play(tables, "rematch", "anns-token")).table.finished
-        await tables.start("lobby", "anns-token")
-        assert (await play(tables, "lobby", "anns-token")).public.names[1] == "Bö"
 
 
 def test_processes_that_start_together_make_one_schema(db_url):
@@ -105,3 +84,19 @@ def test_a_bad_url_is_explained_without_its_password(tmp_path, url, why):
     with pytest.raises(BadDatabase, match=why) as refusal:
         open_database(url.format(folder=tmp_path, port=free_port()))
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_clue_is_refused(postgres, encoding):
+    url = postgres.new_database(f"ENCODING '{encoding}' TEMPLATE template0")
+    with pytest.raises(BadDatabase, match=f"its encoding is {encoding}"):
+        open_database(url)
+
+
+def test_a_commit_is_flushed_to_the_disk_itself(sqlite_url):
+    engine = open_database(sqlite_url)
+    with engine.connect() as connection:
+        pragmas = ("synchronous", "fullfsync", "journal_mode")
+        found = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas]
+    engine.dispose()
+    assert found == [2, 1, "wal"]

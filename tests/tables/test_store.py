@@ -1,6 +1,7 @@
 import asyncio
 import threading
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 from prometheus_client import REGISTRY
@@ -11,6 +12,7 @@ from matchme.tables.errors import StorageUnavailable, TableFull, TooManyGames, U
 from matchme.tables.live import cache, upkeep
 from matchme.tables.live.hall import TableLimits
 from matchme.tables.service import open_tables
+from matchme.tables.state import lobby
 from matchme.tables.storage import games, schema
 from matchme.tables.storage.picks import read_picks
 from tests.tables.playing import PLAIN, first_action, play, until
@@ -94,6 +96,12 @@ async def test_wake_ups_arrive_through_a_url_with_options(postgres, roster):
     url = f"{postgres.new_database()}?options=-c%20search_path%3Dpublic"
     async with open_tables(url, roster) as one, open_tables(url, roster) as other:
         await test_a_listener_hears_of_a_move_made_elsewhere((one, other))
+
+
+async def test_wake_ups_do_not_need_the_async_driver(postgres, roster, monkeypatch):
+    """On Windows it refuses the default event loop."""
+    monkeypatch.delattr(psycopg, "AsyncConnection")
+    await test_wake_ups_arrive_through_a_url_with_options(postgres, roster)
 
 
 async def test_racing_rematches_open_one_game(pair):
@@ -205,3 +213,28 @@ async def test_a_game_cannot_grow_without_end(sqlite_url, roster):
                 await tables.set_stand_in(game_id, token, 0, change % 2 == 0)
         assert not (await tables.start(game_id, token)).table.seats[0].stand_in
         assert (await play(tables, game_id, token)).table.finished
+
+
+async def test_a_seat_link_expires(sqlite_url, roster, monkeypatch):
+    monkeypatch.setattr(lobby, "SEAT_LINK_SECONDS", -1)
+    async with open_tables(sqlite_url, roster) as tables:
+        link = await tables.offer_seat_link(*await tables.create(PLAIN, "Ann", bots=1))
+        with pytest.raises(Refusal, match="expired"):
+            await tables.claim_seat_link(*link)
+
+
+async def test_a_turn_timer_runs_on_after_a_restart(db_url, roster):
+    async with open_tables(db_url, roster) as tables:
+        game_id, _ = await tables.create(PLAIN, "Ann", bots=1, turn_seconds=1)
+    async with open_tables(db_url, roster) as tables:
+        await until(tables, game_id, lambda snapshot: snapshot.public.face_down[0])
+
+
+async def test_whoever_asks_for_a_seat_during_a_rematch_is_not_lost(pair):
+    ticket = await pair[0].create(PLAIN, "Ann", bots=1)
+    await play(pair[0], *ticket)
+    again, bo = await asyncio.gather(
+        pair[0].rematch(*ticket), pair[1].join(ticket.game_id, "Bo", wait=True)
+    )
+    view = (await pair[1].look(again.game_id)).view(bo.token)
+    assert (view.seat, view.waiting_place) in [(1, None), (None, 0)]

@@ -160,9 +160,13 @@ class DailyGames:
         return await self._store.run(stored.settle_puzzle, day, puzzle)
 
 
+def _utc_date() -> date:
+    return datetime.now(UTC).date()
+
+
 def _day(deck: Deck, day: date) -> Day:
     # Every time zone's date is within a day of UTC's.
-    if abs((day - datetime.now(UTC).date()).days) > 1:
+    if abs((day - _utc_date()).days) > 1:
         sentence = f"It is not {day} anywhere. Check the date on your device."
         raise InvalidOptions(sentence, reason="daily_date", date=str(day))
     return Day(deck.id, deck.language.id, day)

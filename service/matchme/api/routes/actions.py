@@ -16,7 +16,7 @@ router = APIRouter(tags=["games"], strict_content_type=False)
 async def act(
     request: Request,
     game_id: str,
-    action: Annotated[PostedAction, Body(openapi_examples=ACTION_EXAMPLES)],
+    action: Annotated[PostedAction, Body(discriminator="type", openapi_examples=ACTION_EXAMPLES)],
 ) -> View:
     """Post one of the view's `legal_actions`. It is saved before anyone sees it.
 

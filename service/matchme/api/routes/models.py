@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, 
 
 from matchme.api.routes.invites import Invite
 from matchme.decks.folder import MAX_CARDS
-from matchme.game.actions import Action
+from matchme.game.actions import Choose, Play, Redraw, Say
 from matchme.game.cards import ClueMode, Side
 from matchme.game.options import MAX_OWN_SUBJECTS, MAX_SEATS, TURNS
 from matchme.game.text import MAX_NAME_LENGTH, MAX_WORD_LENGTH
@@ -23,7 +23,13 @@ def _with_whole_numbers(action: Any) -> Any:
     return action
 
 
-PostedAction = Annotated[Action, Field(discriminator="type"), BeforeValidator(_with_whole_numbers)]
+_WHOLE = BeforeValidator(_with_whole_numbers)
+PostedAction = (
+    Annotated[Redraw, _WHOLE]
+    | Annotated[Choose, _WHOLE]
+    | Annotated[Say, _WHOLE]
+    | Annotated[Play, _WHOLE]
+)
 
 # The rules check these limits and explain them; the schema only states them.
 _Name = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH})]
