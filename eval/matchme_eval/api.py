@@ -116,7 +116,7 @@ def _sources(logs: Any) -> Mapping[str, Path | Source]:
         return {str(name): _source(str(name), log) for name, log in logs.items()}
     if isinstance(logs, DataFrame):
         return {"picks": _source("picks", logs)}
-    items = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
+    items: list[Any] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
     if all(isinstance(item, str | os.PathLike) for item in items):
         return named_paths(_paths(items))
     if isinstance(items[0], Mapping):

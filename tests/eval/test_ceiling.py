@@ -89,8 +89,8 @@ def test_many_picks_of_few_cards_give_the_best_order_too():
 def test_both_methods_agree_on_a_whole_deck(monkeypatch, people, hand_size):
     picks = picks_of(random_picks(COLOR.card_ids, 8, people, hand_size))
     totals = []
-    for overhead in (-np.inf, np.inf):
-        monkeypatch.setattr(best_order, "_TABULATING_OVERHEAD", overhead)
+    for cells in (1e-3, np.inf):
+        monkeypatch.setattr(best_order, "_CELLS_PER_BALLOT", cells)
         totals.append(Ceiling.of(picks).agreement.sum())
     assert totals[0] == totals[1]
 

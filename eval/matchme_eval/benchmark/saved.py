@@ -73,12 +73,13 @@ def _rows(log: Log, label: str, own: Performance) -> Iterator[dict[str, Any]]:
 
     for rows, probabilities in within_hands(picks, answers.scores):
         arrays = (picks.line, picks.card, picks.weight, answers.question)
+        columns: list[Column[Any]] = [picks.prompt, hands, picks.player, *others.values()]
         marks = (own.marks.agreement[rows].round(6), own.marks.probability[rows].round(6))
         for line, card, weight, question, got, given, played, prompt, hand, player, *rest in zip(
             *(array[rows].tolist() for array in arrays),
             *(np.where(np.isnan(mark), np.array(None), mark).tolist() for mark in marks),
             (choices(probabilities) > 0).tolist(),
-            *(c[rows].to_list() for c in (picks.prompt, hands, picks.player, *others.values())),
+            *(column[rows].to_list() for column in columns),
             strict=True,
         ):
             deck, answer = prompt.deck, answers.details[question]

@@ -1,131 +1,129 @@
 """From a log's rows to picks: every cell is understood, or its row is named as a fault."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import count, islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
+from matchme.decks.folder import MAX_CARDS
 from matchme.game.errors import Invalid
 from matchme.tables.picklog import COLUMNS, HAND_SEPARATOR, REQUIRED_COLUMNS, unguard_cell
 from matchme_eval.errors import BadLog, BadSettings
 from matchme_eval.logs.cells import CellParser, parse_keyed, parse_level, parse_weight
-from matchme_eval.logs.picks import Column, Ints, Log, Mask, Picks, Prompt, word_of
-from matchme_eval.logs.sources import FAULTS_SHOWN, Cells, Source, file_source
+from matchme_eval.logs.picks import Column, Log, Mask, Picks, Prompt, word_of
+from matchme_eval.logs.sources import FAULTS_SHOWN, Source, file_source
 
 T = TypeVar("T", bound=Hashable)
 
 _PARSED = ("deck", "language", "word", "topic", "pick", "hand", "weight", "player", "keyed")
 _KNOWN = {*COLUMNS, "keyed", "time", "origin", "survey", "participant", "seconds"}
 _BATCH = 512
-"""Rows are parsed a column at a time. Larger batches keep the garbage collector busy."""
+"""Larger batches keep the garbage collector busy."""
 _SEVERAL = 2
 
 
-class _ColumnBuilder(dict[Any, int], Generic[T]):
-    """Maps raw cells to a code, parsing each distinct one once. A fault's code is negative."""
+class _RawColumns:
+    """The sources' cells, each distinct text once, so that each is parsed only once."""
 
-    def __init__(self, parse: Callable[[Any], T]) -> None:
-        self._parse = parse
-        self._codes: dict[T, int] = {}
-        self._batches: list[Ints] = []
-        self.parsed: list[T] = []
-        self.problems: list[str] = []
-
-    def __missing__(self, raw: Hashable) -> int:
-        try:
-            value = self._parse(raw)
-        except Invalid as problem:
-            self.problems.append(str(problem))
-            code = -len(self.problems)
-        else:
-            code = self._codes.setdefault(value, len(self.parsed))
-            if code == len(self.parsed):
-                self.parsed.append(value)
-        self[raw] = code
-        return code
-
-    def extend(self, cells: Iterable[Hashable]) -> Ints:
-        self._batches.append(np.fromiter(map(self.__getitem__, cells), np.int32))
-        return self._batches[-1]
-
-    def column(self) -> Column[T]:
-        return Column(self.parsed, np.concatenate(self._batches))
-
-    def array(self) -> np.ndarray:
-        return np.asarray(np.array(self.parsed)[self.column().codes])
-
-
-class _PicksBuilder:
-    def __init__(self, parser: CellParser, columns: Sequence[str]) -> None:
-        self._parser = parser
-        self._lines: list[Ints] = []
-        self._prompts = _ColumnBuilder(self._prompt)
-        self._cards = _ColumnBuilder(lambda cells: parser.card(*cells))
-        self._hands = _ColumnBuilder(lambda cells: parser.hand(*cells))
-        self._weights = _ColumnBuilder(lambda cell: parse_weight(cell, self._source.delimiter))
-        self._players, self._keyed = _ColumnBuilder(str.strip), _ColumnBuilder(parse_keyed)
+    def __init__(
+        self, sources: Sequence[Source], names: Sequence[str], required: Sequence[str]
+    ) -> None:
+        indexes: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
+        batches = []
+        for number, source in enumerate(sources):
+            rows = source.rows(names, required)
+            while batch := list(islice(rows, _BATCH)):
+                lines, cells = zip(*batch, strict=True)
+                codes = np.full((2 + len(names), len(batch)), number, np.int32)
+                codes[1] = lines
+                for at, column in enumerate(zip(*cells, strict=True)):
+                    codes[2 + at] = np.fromiter(map(indexes[at].__getitem__, column), np.int32)
+                batches.append(codes)
+        self._sources = sources
+        if not batches:
+            self.raise_faults()
+            raise BadLog(f"There are no picks in {', '.join(source.name for source in sources)}.")
+        self.source, self.line, *columns = np.concatenate(batches, axis=1)
         self._columns = {
-            name: _ColumnBuilder(parse_level if name == "level" else str.strip) for name in columns
+            name: Column([*index], codes)
+            for name, index, codes in zip(names, indexes, columns, strict=True)
         }
+        self._faulty = np.zeros(len(self.line), bool)
 
-    def read(self, source: Source, required: Sequence[str]) -> int:
-        """The number of rows."""
-        self._source, count = source, 0
-        # The same text can mean something else in another kind of file.
-        self._prompts.clear()
-        self._weights.clear()
-        rows = source.rows([*_PARSED, *self._columns], required)
-        while len(source.faults) <= FAULTS_SHOWN and (batch := list(islice(rows, _BATCH))):
-            self._add(batch)
-            count += len(batch)
-        source.raise_faults()
-        return count
+    def text(self, name: str) -> Column[str]:
+        return self._columns[name].map(str.strip)
 
-    def _add(self, batch: Sequence[Cells]) -> None:
-        lines, rows = zip(*batch, strict=True)
-        deck, language, word, topic, pick, hand, *rest = zip(*rows, strict=True)
-        cells = [
-            zip(deck, language, word, topic, strict=True),
-            zip(deck, language, pick, strict=True),
-            zip(deck, language, hand, strict=True),
-            *rest,
-        ]
-        builders: list[_ColumnBuilder[Any]] = [self._prompts, self._cards, self._hands]
-        builders += [self._weights, self._players, self._keyed, *self._columns.values()]
-        codes = np.array([b.extend(column) for b, column in zip(builders, cells, strict=True)])
-        self._lines.append(np.array(lines, np.int32))
-        for row in np.flatnonzero((codes < 0).any(0)):
-            at = int((codes[:, row] < 0).argmax())
-            self._source.faults.append((lines[row], builders[at].problems[-codes[at, row] - 1]))
+    def parsed(self, parse: Callable[..., T], *names: str) -> Column[T]:
+        """`parse` takes a row's source and these cells. A row that it refuses gets the code -1."""
+        columns, keys = [self._columns[name] for name in names], self.source.astype(np.int64)
+        for column in columns:
+            keys = keys * len(column.values) + column.codes
+        # Numbered as they first occur, so that words keep the log's order.
+        _, first_rows, combination = np.unique(keys, return_index=True, return_inverse=True)
+        order = np.argsort(first_rows)
+        cells = [Column(self._sources, self.source), *columns]
+        values: dict[T, int] = {}
+        codes, problems = np.full(len(order), -1, np.int32), {}
+        rows = zip(*(column[first_rows[order]].to_list() for column in cells), strict=True)
+        for at, row in zip(order.tolist(), rows, strict=True):
+            try:
+                codes[at] = values.setdefault(parse(*row), len(values))
+            except Invalid as problem:
+                problems[at] = str(problem)
+        self.refuse(codes[combination] < 0, lambda row: problems[combination[row]])
+        return Column([*values], codes[combination])
 
-    def _prompt(self, cells: tuple[str, str, str, str]) -> Prompt:
-        deck, language, word, topic = cells
-        if self._source.guarded:
-            word, topic = unguard_cell(word), unguard_cell(topic)
-        return self._parser.prompt(deck, language, word, topic)
+    def refuse(self, rows: Mask, problem: Callable[[int], str]) -> None:
+        """A row is named for its first fault alone."""
+        for row in np.flatnonzero(rows & ~self._faulty)[: FAULTS_SHOWN + 1].tolist():
+            self._sources[self.source[row]].faults.append((self.line[row], problem(row)))
+        self._faulty |= rows
 
-    def picks(self, counts: Sequence[int]) -> Picks:
-        hand, prompt = self._hands.column(), self._prompts.column()
-        decks = {name: self._parser.catalog.deck(name) for name in {h.deck for h in hand.values}}
-        holds = np.zeros((len(hand.values), max(len(deck.cards) for deck in decks.values())), bool)
-        for row, (deck, cards, _) in zip(holds, hand.values, strict=True):
-            row[[*map(decks[deck].card_ids.index, cards)]] = True
-        return Picks(
-            decks=dict(sorted(decks.items())),
-            source=np.repeat(np.arange(len(counts), dtype=np.int32), counts),
-            line=np.concatenate(self._lines),
-            prompt=prompt,
-            word=prompt.map(word_of),
-            card=self._cards.array().astype(np.int32),
-            hand=hand,
-            holds=holds,
-            weight=self._weights.array(),
-            player=self._players.column(),
-            keyless=~self._keyed.array(),
-            columns={name: builder.column() for name, builder in self._columns.items()},
+    def raise_faults(self) -> None:
+        for source in self._sources:
+            source.raise_faults()
+
+
+def _picks(raw: _RawColumns, parser: CellParser, kept: Sequence[str]) -> Picks:
+    def prompt_in(source: Source, deck: str, language: str, *typed: str) -> Prompt:
+        return parser.prompt(
+            deck, language, *(map(unguard_cell, typed) if source.guarded else typed)
         )
+
+    prompt = raw.parsed(prompt_in, "deck", "language", "word", "topic")
+    card = raw.parsed(lambda _, *cells: parser.card(*cells), "deck", "language", "pick")
+    hand = raw.parsed(lambda _, *cells: parser.hand(*cells), "deck", "language", "hand")
+    weight = raw.parsed(lambda source, cell: parse_weight(cell, source.delimiter), "weight")
+    keyed = raw.parsed(lambda _, cell: parse_keyed(cell), "keyed")
+    level = raw.parsed(lambda _, cell: parse_level(cell), "level")
+
+    decks = {name: parser.catalog.deck(name) for name in sorted({h.deck for h in hand.values})}
+    holds = np.zeros((len(hand.values) + 1, MAX_CARDS), bool)
+    for row, (deck, cards, _) in zip(holds, hand.values, strict=False):
+        row[[*map(decks[deck].card_ids.index, cards)]] = True
+    index = np.array([*card.values, 0], np.int32)[card.codes]
+    raw.refuse(
+        ~holds[hand.codes, index],
+        lambda row: f"The pick, {prompt.at(row).deck.card_ids[index[row]]}, is not in the hand.",
+    )
+    raw.raise_faults()
+    return Picks(
+        decks=decks,
+        source=raw.source.copy(),
+        line=raw.line.copy(),
+        prompt=prompt,
+        word=prompt.map(word_of),
+        card=index,
+        hand=hand,
+        holds=holds[:-1, : max(len(deck.cards) for deck in decks.values())].copy(),
+        weight=np.array(weight.values)[weight.codes],
+        player=raw.text("player"),
+        keyless=~keyed.test(bool),
+        columns={name: level if name == "level" else raw.text(name) for name in kept},
+    )
 
 
 def read_logs(
@@ -169,14 +167,12 @@ def read_sources(
     required: Sequence[str] = REQUIRED_COLUMNS,
 ) -> tuple[Picks, list[str]]:
     """The picks keep `columns`."""
-    builder = _PicksBuilder(parser, [*dict.fromkeys(["level", "game", *columns])])
+    kept = [*dict.fromkeys(["level", "game", *columns])]
     required = [name for name in required if name != "deck" or not parser.only_deck]
-    counts = [builder.read(source, required) for source in sources]
+    picks = _picks(
+        _RawColumns(sources, [*dict.fromkeys([*_PARSED, *kept])], required), parser, kept
+    )
     names = ", ".join(source.name for source in sources)
-    if not sum(counts):
-        raise BadLog(f"There are no picks in {names}.")
-    picks = builder.picks(counts)
-    _check_hands(picks, sources)
     warnings = [
         f"{source.name}: a pick log has no use for the columns {', '.join(sorted(unused))[:200]}."
         for source in sources
@@ -189,23 +185,13 @@ def read_sources(
     return picks, warnings + [f"{names}: {warning}" for warning in _cards_never_picked(picks)]
 
 
-def _check_hands(picks: Picks, sources: Sequence[Source]) -> None:
-    outside: Mask = ~picks.holds[picks.hand.codes, picks.card]
-    for row in np.flatnonzero(outside)[: FAULTS_SHOWN + 1]:
-        card = picks.prompt.at(row).deck.card_ids[picks.card[row]]
-        source = sources[picks.source[row]]
-        source.faults.append((picks.line[row], f"The pick, {card}, is not in the hand."))
-    for source in sources:
-        source.raise_faults()
-
-
 def _cards_never_picked(picks: Picks) -> Iterator[str]:
     """A study that offered fewer cards would be scored as if people had refused the rest."""
     assumed = picks.where(picks.hand.test(lambda hand: not hand.stated))
-    votes = assumed.tally(assumed.deck.codes, len(assumed.deck.values), assumed.weight)
-    for deck, counts in zip(assumed.deck.values, votes, strict=True):
+    tally = assumed.tally(assumed.deck.codes, len(assumed.deck.values), assumed.weight)
+    for deck, counts in zip(assumed.deck.values, tally, strict=True):
         cards = picks.decks[deck].card_ids
-        picked = [card for card, count in zip(cards, counts, strict=False) if count]
+        picked = [card for card, votes in zip(cards, counts, strict=False) if votes]
         if picked and len(never := [card for card in cards if card not in picked]) >= _SEVERAL:
             yield (
                 f"{len(never)} of the {len(cards)} {deck} cards never occur ({', '.join(never)}), "

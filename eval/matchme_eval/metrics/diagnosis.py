@@ -33,6 +33,7 @@ def confusion(picks: Picks, by_word: Distributions) -> dict[str, dict[str, dict[
     return {
         deck: _by_name(picks.decks[deck].card_ids, matrix)
         for deck, matrix in zip(picks.deck.values, by_word.confusion, strict=True)
+        if deck in picks.deck.present()
     }
 
 
