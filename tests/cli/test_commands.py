@@ -59,6 +59,7 @@ def test_pick_shows_markup_as_text():
         (["pick", "sun", "--language", "tlh"], "no language 'tlh'"),
         (["pick", "sun", "--teammate", "default?blend=1"], "no option 'blend'"),
         (["clue", "Fruit", "--count", "0"], "1 to 50 clues"),
+        (["pick", "sol", "--language", "es", "--teammate", "random?x=1"], "no option 'x'"),
         (["clue", " "], "topic is empty"),
         (["play", "--bots", "6"], "2 to 6 seats"),
         (["play", "--level", "9"], "levels 1 to 4"),

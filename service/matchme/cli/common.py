@@ -60,6 +60,9 @@ def friendly_errors(language: str = "en") -> Iterator[None]:
     except (Refusal, OSError) as error:
         from matchme.languages.messages import Messages, word_refusal
 
-        sentence = word_refusal(error, language) if isinstance(error, Refusal) else error
+        sentence = str(error)
+        # For a teammate that is set up wrongly, only the refusal's own sentence names the cause.
+        if isinstance(error, Refusal) and "teammate" not in error.code:
+            sentence = word_refusal(error, language)
         typer.echo(Messages(language, "terminal")("error", sentence=sentence), err=True)
         raise typer.Exit(1) from None
