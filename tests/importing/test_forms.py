@@ -228,3 +228,21 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(imported, lines, mes
 def test_a_faulty_file_is_refused(imported, lines, message):
     with pytest.raises(CannotImport, match=message):
         imported(*lines)
+
+
+def test_a_decimal_mark_is_learned_from_other_numbers_or_given(imported):
+    def weights(row, **options):
+        return column(imported("word;red;blue", row, **options), "weight")
+
+    assert weights("a;3,125;0,5") == [3.125, 0.5]
+    assert weights("a;1.200;０,５") == weights("a;1.200;0,5", decimal=",") == [1200, 0.5]
+    assert weights("a;1,200;2", decimal=".") == [1200, 2]
+    with pytest.raises(CannotImport, match="--decimal"):
+        weights("a;1,200;2")
+
+
+def test_a_question_with_unknown_answers_is_not_lost_unseen(imported):
+    with pytest.raises(CannotImport, match="'blurbly'"):
+        imported("id,WHAT COLOUR IS A SUN?,What colour is a fog?", "1,red,blurbly")
+    study = imported("id,WHAT COLOUR IS A SUN?,What colour is a fog?", "1,red,grey")
+    assert column(study, "word") == ["SUN", "fog"]

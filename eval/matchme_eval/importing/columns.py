@@ -45,6 +45,11 @@ class Column:
         numbers = sum(n for cell, n in self.values.items() if _NUMBER.fullmatch(cell.strip()))
         return 2 * numbers > self.values.total()
 
+    def mentions(self, *roles: str) -> bool:
+        """Whether any word of the heading is usual for one of them, as in `frequency_feature`."""
+        words = {self.key, *map(plain, re.split(r"[\W_]+", self.heading))}
+        return any(words.intersection(HEADINGS[role]) for role in roles)
+
     def is_headed(self, *roles: str) -> bool:
         return any(self.key in HEADINGS[role] for role in roles)
 
@@ -154,5 +159,5 @@ def _further_heading_rows(headings: list[str], below: Sequence[list[str]]) -> Se
     pairs = list(zip(headings, below[0] if below else (), strict=False))
     asked = [text for heading, text in pairs if QUESTION_ID.fullmatch(heading.strip())]
     is_labelled = any(plain(text) in _QUALTRICS_IDS for _, text in pairs)
-    is_worded = asked and all(re.search(r"[?？:]| - |(\S+ ){3}", text) for text in asked)
+    is_worded = asked and all(re.search(r"[?？:]| - | \S+ \S+ ", text) for text in asked)
     return below[:1] if is_labelled or is_worded else []

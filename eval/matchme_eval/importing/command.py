@@ -2,25 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from matchme.cli.common import JsonOption, friendly_errors
-from matchme_eval.importing.options import CannotImport, ImportOptions
+from matchme_eval.importing.options import CannotImport, ImportOptions, Numbers
 
 if TYPE_CHECKING:
     from matchme_eval.importing.study import Imported
 
 _ANSWERS_SHOWN = 40
 _READING = "If the file is misread or ambiguous"
-
-
-class NumbersChoice(StrEnum):
-    WEIGHTS = "weights"
-    TOP = "top"
 
 
 def _reading(metavar: str, sentence: str) -> Any:
@@ -63,9 +57,10 @@ def import_command(
     participant: Annotated[str | None, _reading("COLUMN", "The people.")] = None,
     number: Annotated[str | None, _reading("COLUMN", "Each answer's count or rating.")] = None,
     numbers: Annotated[
-        NumbersChoice | None,
+        Numbers | None,
         _reading("weights|top", "Each number is a weight, or only the highest counts."),
     ] = None,
+    decimal: Annotated[Literal[".", ","] | None, _reading(".|,", "The decimal mark.")] = None,
     question: Annotated[
         str | None, _reading("TEXT", "The answers' headings, such as 'What colour is {}?'.")
     ] = None,
@@ -90,7 +85,8 @@ def import_command(
             response=response,
             participant=participant,
             number=number,
-            numbers=numbers and numbers.value,
+            numbers=numbers,
+            decimal=decimal,
             question=question,
             ignore=ignore or (),
             keep=keep or (),
@@ -119,10 +115,10 @@ def _read_mapping(entries: Sequence[str]) -> dict[str, str]:
 
 def _show(study: "Imported", out: Path) -> None:
     from matchme_eval.report import terminal
-    from matchme_eval.report.tables import Table
+    from matchme_eval.report.formats import Table
 
-    # A card's own name needs no checking, so those come last.
-    mapping = sorted(study.mapping, key=lambda row: row.how == "name")
+    # The guesses come first, since they are what needs checking.
+    mapping = sorted(study.mapping, key=lambda row: (not row.cards, row.how == "name"))
     rows = [
         [answer[:60] or "(blank)", ", ".join(cards) or "-", how, f"{cells:,}"]
         for answer, cards, how, cells in mapping[:_ANSWERS_SHOWN]

@@ -1,12 +1,14 @@
 """Reading each cell that holds an answer, and turning numbers into weights."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 
 from matchme.game.errors import Invalid
+from matchme.game.text import fold
 from matchme_eval.importing.columns import Column, Grid
 from matchme_eval.importing.layout import Layout
 from matchme_eval.importing.options import CannotImport
@@ -18,10 +20,11 @@ Entry = tuple[int, str, str, str, float, tuple[str, ...]]
 
 _WIDEST_TIE = 3
 _LARGEST = 1e9
+_PLAINLY_A_FRACTION = re.compile(r"-?(?:0([.,])\d+|\d+([.,])(?:\d{1,2}|\d{4,}))%?")
 
 
 def read_entries(
-    grid: Grid, layout: Layout, kept: Sequence[Column], left_out: Counter[str]
+    grid: Grid, layout: Layout, kept: Sequence[Column], decimal: str | None, left_out: Counter[str]
 ) -> Iterator[Entry]:
     """Text is as it stands in the file, with equal cells sharing one string."""
     word_at, answer_at, player_at, number_at, *others = (
@@ -32,7 +35,8 @@ def read_entries(
         )
     )
     shared, others_of = cache(lambda value: value), itemgetter(*others)
-    number_of = cache(lambda cell: _number(cell, grid.sheet.delimiter))
+    mark = decimal or _decimal_mark(layout)
+    number_of = cache(lambda cell: _number(cell, mark, grid.sheet.delimiter))
     is_total = cache(lambda label: plain(label) in TOTALS)
     headed = [(column.at, *heading) for column, heading in layout.headed.items()]
     is_table, is_long = layout.form == "table", layout.form == "long"
@@ -65,14 +69,14 @@ def read_entries(
 def top_rated(entries: Iterable[Entry], left_out: Counter[str]) -> Iterator[Entry]:
     """Each person's highest rating for a word. A narrow tie splits it; a wide one is no opinion."""
     ratings: dict[tuple[object, str], list[Entry]] = {}
-    entries = list(entries)
+    entries, same = list(entries), cache(fold)
     # With no names, a row is a person, unless a person's ratings take several rows.
     is_row_a_person = len({entry[0] for entry in entries[:2]}) == 1 and (
         len({entry[2] for entry in entries[:2]}) == 1
     )
     for entry in entries:
         line, player, word, *_ = entry
-        ratings.setdefault((player or is_row_a_person * line, word), []).append(entry)
+        ratings.setdefault((same(player) or is_row_a_person * line, same(word)), []).append(entry)
     for given in ratings.values():
         rated = [entry for entry in given if not math.isnan(entry[4])]
         numbers = [entry[4] for entry in rated]
@@ -96,11 +100,27 @@ def _is_a_total(word: str, answer: str, player: str, is_total: Callable[[str], b
     )
 
 
-def _number(cell: str, delimiter: str) -> float:
+def _decimal_mark(layout: Layout) -> str | None:
+    """The mark that numbers such as 0,25 show, which settles one such as 3,125."""
+    columns = [layout.number] if layout.number else layout.headed
+    cells = {fold(cell) for column in columns for cell in column.values}
+    marks = {found[1] or found[2] for found in map(_PLAINLY_A_FRACTION.fullmatch, cells) if found}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _number(cell: str, decimal_mark: str | None, delimiter: str) -> float:
     if is_no_answer(cell):
         return math.nan
-    text = "".join(cell.split()).lstrip("'").removesuffix("%").replace("−", "-")
-    number = parse_number(text, delimiter)
+    text = fold(cell).replace(" ", "").lstrip("'").removesuffix("%").replace("−", "-")
+    if decimal_mark:
+        grouping = "," if decimal_mark == "." else r"\."
+        text = re.sub(rf"(?<=\d)(?<!^0){grouping}(?=\d{{3}}\b)", "", text).replace(",", ".")
+    # A workbook gives a true number no trailing zero, so "1.200" was typed as text.
+    typed_as = delimiter or ";" * text.endswith("0")
+    try:
+        number = parse_number(text, "" if decimal_mark else typed_as)
+    except Invalid as problem:
+        raise Invalid(f"{problem} Or give the file's decimal mark with --decimal.") from None
     if not abs(number) <= _LARGEST:
         raise Invalid(f"{cell[:40]!r} is not a number, or is over a billion.")
     return number

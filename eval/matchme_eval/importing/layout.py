@@ -18,6 +18,8 @@ _ABOUT_THE_PERSON = re.compile(
     r"|last ?name|好きな",
     re.I,
 )
+_OPENING = 12
+"""Headings that begin with this many equal characters put the same question."""
 _ID = re.compile(r"[^\W\d]{0,12}[ _-]?\d+|(?=.*\d)[\w-]{8,}")
 _CARD_IN_HEADING = (
     re.compile(r"(?P<stem>.*?) ?\[(?P<card>[^\[\]]+)\]"),
@@ -110,7 +112,7 @@ class LayoutFinder:
                 continue
             if found or is_among_cards or (column.is_numeric and is_no_answer(column.text)):
                 layout.headed[column] = Heading(response=found[1] if found else column.text)
-            elif column.is_numeric and not column.is_headed("id", "bookkeeping", "background"):
+            elif column.is_numeric and not column.mentions("id", "bookkeeping", "background"):
                 layout.warnings.append(
                     f"The numbers in {column} are left out. If it is a card, add --map "
                     f"{column.text[:60] + '=CARD'!r}."
@@ -168,6 +170,9 @@ class LayoutFinder:
             return Layout("table", description, response=response, player=player, headed=words)
         word = word or self._word_column(besides=[response])
         number = self._headed("number", "count", "rating", among=numbers)
+        counts = [column for column in numbers if column.mentions("count")]
+        if not number and len(counts) == 1 and not self._player():
+            number = counts[0]
         description = f"a row for each answer, with the word in {word} and the card in {response}"
         player = self._headed("participant") if number else self._player()
         layout = Layout("long", description, word, response, player, number)
@@ -178,6 +183,8 @@ class LayoutFinder:
         return layout
 
     def _wide(self, answers: Sequence[Column]) -> Layout:
+        if not self._options.question:
+            answers = self._with_their_like(answers)
         headed = self._words_of(answers)
         source = "a Qualtrics export" if self._grid.is_qualtrics else "a form's responses"
         description = f"{source}, with a row for each person and a column for each word"
@@ -188,6 +195,23 @@ class LayoutFinder:
                 f"{listed(others)}. To choose the questions, use --question."
             )
         return layout
+
+    def _with_their_like(self, answers: Sequence[Column]) -> list[Column]:
+        """Also the questions whose answers are mostly unknown, so that none is lost unseen."""
+        known = set(answers)
+        openings = {c.text[:_OPENING].lower() for c in answers if len(c.text) > _OPENING}
+        return [
+            column
+            for column in self._free
+            if column in known
+            or (
+                not (column.is_numeric or _is_no_word(column) or column.is_headed(*HEADINGS))
+                and (
+                    column.text[:_OPENING].lower() in openings
+                    or self._share_of_cards(column, True) > 0.2
+                )
+            )
+        ]
 
     def _words_of(self, columns: Sequence[Column]) -> dict[Column, Heading]:
         titles = [self._title(column) or "" for column in columns]
@@ -270,7 +294,7 @@ class LayoutFinder:
         is_coded = column.is_numeric and column.is_headed(*HEADINGS.keys() - {"response"})
         if is_coded or (column.is_headed("hand") and self._has_lists(column)):
             return False
-        if _ABOUT_THE_PERSON.search(column.text) or column.heading.endswith("_TEXT"):
+        if _is_no_word(column):
             return False
         is_an_id = column.is_headed("participant", "id")
         return self._share_of_cards(column, plainly or is_an_id) >= 0.5
@@ -304,9 +328,17 @@ class LayoutFinder:
                 "code's card, as in --map 1=red. If the headings stand for cards, --map those."
             )
         else:
-            advice = "Name the columns with --word and --response, or give your own --deck."
+            advice = (
+                "Name the columns with --word and --response, say what the answers mean with "
+                "--map, or give your own --deck."
+            )
         headings = listed([column.text for column in self._grid.columns])
         return CannotImport(
             f"No cards were found under or among the headings on line {self._grid.header_line} "
             f"({headings}). {advice}"
         )
+
+
+def _is_no_word(column: Column) -> bool:
+    """A question about the person, or the box beside Qualtrics' choice "Other"."""
+    return bool(_ABOUT_THE_PERSON.search(column.text)) or column.heading.endswith("_TEXT")

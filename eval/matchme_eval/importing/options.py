@@ -34,6 +34,7 @@ class ImportOptions:
     participant: str | None = None
     number: str | None = None
     numbers: Numbers | None = None
+    decimal: Literal[".", ","] | None = None
     question: str | None = None
     """The heading of every column of answers, with {} for what varies."""
     ignore: Sequence[str] = ()

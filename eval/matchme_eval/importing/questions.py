@@ -18,7 +18,7 @@ _MARKED_WORDS = (
 )
 # A token is a word, or one character of a script without spaces.
 _TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_]+|.")
-_ASKS = re.compile(r"[?？:：¿]|(\S+ ){3}")
+_ASKS = re.compile(r"[?？:：¿]| \S+ \S+ ")
 _TRIMMED = " _:：?？¿.。-–"
 
 
@@ -53,7 +53,7 @@ def _are_enough(words: Sequence[str | None]) -> bool:
 
 
 def _between_shared_parts(headings: Sequence[str]) -> list[str | None]:
-    tokens = [_TOKEN.findall(heading) for heading in headings]
+    tokens = [_TOKEN.findall(heading.lower()) for heading in headings]
     before = _shared_start(tokens)
     after = _shared_start([heading[::-1] for heading in tokens])[::-1]
     start, end = "".join(before), "".join(after)
@@ -63,7 +63,7 @@ def _between_shared_parts(headings: Sequence[str]) -> list[str | None]:
         return [None] * len(headings)
     return [
         _without_lead_in(heading[len(start) : len(heading) - len(end)])
-        if heading.startswith(start) and heading.endswith(end)
+        if heading.lower().startswith(start) and heading.lower().endswith(end)
         else None
         for heading in headings
     ]
@@ -79,6 +79,7 @@ def _shared_start(tokens: Sequence[list[str]]) -> list[str]:
 
 def _without_lead_in(text: str) -> str:
     words = text.strip(_TRIMMED).split(" ")
-    while len(words) > 1 and words[0] in LEAD_INS:
+    # A capital marks a title, as in "The Simpsons", unless the whole heading is in capitals.
+    while len(words) > 1 and (words[0].lower() if text.isupper() else words[0]) in LEAD_INS:
         del words[0]
     return " ".join(words)

@@ -17,7 +17,7 @@ from matchme.game.errors import Invalid, UnknownLanguage
 from matchme.game.text import clean_text, fold
 from matchme.languages import DEFAULT_LANGUAGE, language_named
 from matchme.sheets import parse_sheet, read_sheet
-from matchme.tables.picklog import HAND_SEPARATOR, Row, guard_cell, unguard_cell
+from matchme.tables.picklog import HAND_SEPARATOR, Row, guard_cell, is_json_lines, unguard_cell
 from matchme_eval.importing.answers import SKIP, CardFinder, Meaning
 from matchme_eval.importing.columns import Column, Grid
 from matchme_eval.importing.entries import Entry, read_entries, top_rated
@@ -76,7 +76,7 @@ def import_study(path: str | Path, options: ImportOptions | None = None) -> Impo
     grid, layout = _find_table(Path(path), options, finders)
     study = Imported(notes=[_how_it_was_read(grid, layout)], warnings=layout.warnings)
     kept = _kept_columns(grid, layout, options, study.notes)
-    entries = list(read_entries(grid, layout, kept, study.left_out))
+    entries = list(read_entries(grid, layout, kept, options.decimal, study.left_out))
     study.left_out["preview responses"] = grid.test_responses
 
     answers = Counter(entry[3] for entry in entries if not math.isnan(entry[4]))
@@ -116,6 +116,8 @@ def _find_table(
         found = [m for finder in finders if (m := finder.meaning(text)) and m.cards]
         return max(found, key=lambda m: m.is_plainly_a_card, default=None)
 
+    if is_json_lines(path):
+        raise CannotImport(f"{path} is JSON. Save the study as CSV or xlsx.")
     first = read_sheet(path, options.sheet)
     others = () if options.sheet else first.names[1:]
     tables, problems = [], []
@@ -264,7 +266,7 @@ def _what_was_worked_out(
 
 
 def _kind_of_numbers(layout: Layout, entries: Sequence[Entry]) -> Numbers:
-    if layout.number and layout.number.is_headed("count"):
+    if layout.number and layout.number.mentions("count"):
         return "weights"
     if any(map(itemgetter(1), entries)):
         return "top"
@@ -319,7 +321,9 @@ def _add_picks(
     if not study.picks:
         raise CannotImport(f"{path} has no answer that names a card.")
     study.columns = (*_OWN_COLUMNS, *map(_name_in_log, kept))
-    study.words = len({fold(str(word)) for word in set(map(itemgetter(1), study.picks))})
+    words = {fold(str(word)): str(word) for word in dict.fromkeys(map(itemgetter(1), study.picks))}
+    study.words = len(words)
+    study.notes.append(f"Words: {listed(list(words.values()))}.")
     study.people = len(set(map(itemgetter(5), study.picks)) - {""})
 
 
