@@ -6,7 +6,7 @@ import pytest
 
 from matchme.api.problems import RateLimited, TooManyWords
 from matchme.api.server.connections import MAX_HEAD_BYTES
-from matchme.api.server.limits import Capacity, Rate, client_of
+from matchme.api.server.limits import Capacity, RateLimit, client_of
 from tests.api.clients import Client, ok, refusal
 from tests.servers import eventually, running_server
 
@@ -96,7 +96,7 @@ def test_no_other_origin_is_allowed_by_default(client):
 def test_a_rate_refills(monkeypatch):
     now = 0
     monkeypatch.setattr(time, "monotonic", lambda: now)
-    rate = Rate(per_second=2, burst_seconds=2, counted="requests")
+    rate = RateLimit(per_second=2, burst_seconds=2, counted="requests")
     for allowed in (4, 2):
         for _ in range(allowed):
             rate.spend("ann")

@@ -11,6 +11,12 @@ CHECKS = (
 )
 
 
+def test_no_two_bodies_share_a_name(client):
+    # FastAPI would name both by their modules, and generated clients would follow.
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    assert [name for name in schemas if "__" in name] == []
+
+
 def test_schemathesis_finds_no_fault_and_no_mismatch(db_url, tmp_path):
     with running_server(db_url) as server, Client(server) as client:
         survey = Researcher(db_url, tmp_path).create()

@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from matchme.api.problems import MissingToken, TooManyStreams, TooManyWords
-from matchme.api.server.limits import Capacity, Pace, Rate
+from matchme.api.server.limits import Capacity, OneAtATime, RateLimit
 from matchme.api.server.settings import Settings
 from matchme.tables.errors import BadToken
 from matchme.tables.service import Tables
@@ -23,11 +23,11 @@ T = TypeVar("T")
 class Context:
     settings: Settings
     tables: Tables
-    new_games: Rate
+    new_games: RateLimit
     streams: Capacity
     words: Capacity
-    batches: Pace
-    survey_writes: Pace
+    batches: OneAtATime
+    survey_writes: OneAtATime
 
     @classmethod
     def build(cls, settings: Settings, tables: Tables) -> Self:
@@ -35,11 +35,11 @@ class Context:
         return cls(
             settings,
             tables,
-            Rate(s.games_per_second, _GAMES_BURST_SECONDS, "games"),
+            RateLimit(s.games_per_second, _GAMES_BURST_SECONDS, "games"),
             Capacity(s.max_streams, s.max_streams_per_client, TooManyStreams, "open streams"),
             Capacity(s.max_words, s.max_words_per_client, TooManyWords, "words waiting"),
-            Pace(),
-            Pace(),
+            OneAtATime(),
+            OneAtATime(),
         )
 
 

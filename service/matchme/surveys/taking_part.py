@@ -57,14 +57,19 @@ class Question:
     """Card ids, in the order in which to show them."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Place:
-    """Where one participant stands."""
+    """Where one participant stands. `completion_url` comes once `question` is null."""
 
     answered: int
     total: int
     question: Question | None
     completion_url: str | None
+
+
+@dataclass(frozen=True)
+class Enrolment(Place):
+    token: str
 
 
 @dataclass(slots=True)
@@ -88,8 +93,8 @@ class _Person:
 
 def join(
     db: sa.Connection, survey_id: str, participant: str | None, key: str | None, consent: bool
-) -> tuple[str, Place]:
-    """A token and its place. The same id, or without one the same key, is the same person."""
+) -> Enrolment:
+    """The same id, or without one the same key, is the same person."""
     survey = find_survey(db, survey_id, lock=True)
     participant = _checked_id(survey, participant)
     identity = f"id:{participant}" if participant else f"key:{key or secrets.token_hex(24)}"
@@ -101,7 +106,7 @@ def join(
         if not consent:
             raise NeedsConsent("Taking part needs your consent.")
         person = _enrol(db, survey, token, participant)
-    return token, _place(db, survey, person)
+    return Enrolment(**vars(_place(db, survey, person)), token=token)
 
 
 def resume(db: sa.Connection, survey_id: str, token: str) -> Place:

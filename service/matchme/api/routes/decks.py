@@ -115,7 +115,7 @@ async def get_picture(request: Request, deck: str, card: str) -> SvgResponse:
 
 @router.get("/{deck}/cards/{card}.png", summary="Get it as a PNG", response_class=PngResponse)
 async def get_png(request: Request, deck: str, card: str) -> PngResponse:
-    """512 pixels wide, for chat apps and others that show no SVG."""
+    """512 pixels on its longer side, for chat apps and others that show no SVG."""
     png = await asyncio.to_thread(_rendered, _picture(request, deck, card))
     return PngResponse(png, headers=_PICTURE_HEADERS)
 
@@ -137,5 +137,10 @@ def _rendered(svg: str) -> bytes:
 
     # Without a background, dark lines would vanish in a dark chat window.
     return svg_to_bytes(
-        svg, width=PNG_PIXELS, background=_PAPER, dpi=96, skip_system_fonts="<text" not in svg
+        svg,
+        width=PNG_PIXELS,
+        height=PNG_PIXELS,
+        background=_PAPER,
+        dpi=96,
+        skip_system_fonts="<text" not in svg,
     )

@@ -15,7 +15,7 @@ from matchme.languages import language_named
 from matchme.surveys import taking_part
 from matchme.surveys.design import ID_PARAMETERS, Instruction
 from matchme.surveys.storage import find_survey, picture_of
-from matchme.surveys.taking_part import Question
+from matchme.surveys.taking_part import Enrolment, Place
 
 _LONGEST_SECONDS = 10**8
 
@@ -72,17 +72,6 @@ class Answer(BaseModel):
     )
 
 
-class Place(BaseModel):
-    answered: int
-    total: int
-    question: Question | None = Field(description="Null once all are answered.")
-    completion_url: str | None = Field(description="Null until then.")
-
-
-class Enrolment(Place):
-    token: str = Field(description="Send it as `Authorization: Bearer`.")
-
-
 @router.get("")
 async def get_survey(
     request: Request,
@@ -129,18 +118,16 @@ async def join_survey(request: Request, survey_id: str, person: NewParticipant) 
     context, client = context_of(request), client_of(request.scope)
     context.new_games.spend(client)
     async with context.survey_writes.turn(client):
-        token, place = await context.tables.store.run(
+        return await context.tables.store.run(
             taking_part.join, survey_id, person.participant, person.key, person.consent
         )
-    return Enrolment(token=token, **dict(Place.model_validate(place, from_attributes=True)))
 
 
 @router.get("/participants/me", openapi_extra=PARTICIPANT_REQUIRED)
 async def get_place(request: Request, survey_id: str) -> Place:
     """Your next question."""
     store = context_of(request).tables.store
-    place = await store.read(taking_part.resume, survey_id, token_of(request))
-    return Place.model_validate(place, from_attributes=True)
+    return await store.read(taking_part.resume, survey_id, token_of(request))
 
 
 @router.post("/answers", openapi_extra=PARTICIPANT_REQUIRED)
@@ -148,7 +135,6 @@ async def answer_question(request: Request, survey_id: str, answer: Answer) -> P
     """It is saved before this returns. A repeat changes nothing; another card is 409."""
     context, token = context_of(request), token_of(request)
     async with context.survey_writes.turn(client_of(request.scope)):
-        place = await context.tables.store.run(
+        return await context.tables.store.run(
             taking_part.answer, survey_id, token, answer.number, answer.card, answer.seconds
         )
-    return Place.model_validate(place, from_attributes=True)

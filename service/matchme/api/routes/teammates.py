@@ -47,7 +47,7 @@ class Suggestions(BaseModel):
     suggestions: list[Suggestion]
 
 
-class Topic(_Question):
+class ClueRequest(_Question):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"deck": "color", "topic": "Dog breeds", "count": 3}]}
     )
@@ -86,7 +86,7 @@ async def suggest_cards(request: Request, asked: Words) -> Suggestions:
         suggestions = []
         for start in range(0, len(asked.words), _WORDS_AT_A_TIME):
             batch = asked.words[start : start + _WORDS_AT_A_TIME]
-            async with context.batches.turn(client):
+            async with context.batches.turn(f"{client} {asked.teammate}"):
                 suggestions += await suggest(teammate, deck, batch, asked.hand, asked.topic)
         return suggestions
 
@@ -95,14 +95,14 @@ async def suggest_cards(request: Request, asked: Words) -> Suggestions:
 
 
 @router.post("/clues")
-async def suggest_clues(request: Request, asked: Topic) -> Clues:
+async def suggest_clues(request: Request, asked: ClueRequest) -> Clues:
     """Legal examples of a topic, best first. Empty if the teammate knows none."""
     context, client = context_of(request), client_of(request.scope)
     deck = context.tables.catalog.deck(asked.deck, asked.language)
     roster, spec = context.tables.roster, context.tables.spec_of(asked.teammate)
 
     async def in_turn() -> list[Clue]:
-        async with context.batches.turn(client):
+        async with context.batches.turn(f"{client} {asked.teammate}"):
             return await roster.clues(spec, deck, asked.topic, asked.hand, asked.count)
 
     with context.words.hold(client, asked.count):

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from matchme.api.problems import BodyTooLarge, BodyTooSlow, InvalidRequest, refused
 from matchme.api.server.hosts import OwnHosts
-from matchme.api.server.limits import Rate, client_of
+from matchme.api.server.limits import RateLimit, client_of
 from matchme.api.server.settings import Settings
 from matchme.game.errors import Refusal
 from matchme_prompts.clients import current_client
@@ -42,7 +42,7 @@ class Guard:
         self._app = app
         self._compressing_app = GZipMiddleware(app, compresslevel=6)
         self._max_body = settings.max_body_bytes
-        self._requests = Rate(settings.requests_per_second, _BURST_SECONDS, "requests")
+        self._requests = RateLimit(settings.requests_per_second, _BURST_SECONDS, "requests")
         self._hosts = OwnHosts(settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

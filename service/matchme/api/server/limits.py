@@ -29,7 +29,7 @@ def client_of(scope: Scope) -> str:
     return str(parsed.ipv4_mapped or parsed.exploded[:19])
 
 
-class Rate:
+class RateLimit:
     """A token bucket for each client. A rate of 0 is no limit."""
 
     def __init__(self, per_second: float, burst_seconds: float, counted: str) -> None:
@@ -85,7 +85,7 @@ class Capacity:
                 del self._held[client]
 
 
-class Pace:
+class OneAtATime:
     """A client's long jobs go one step at a time, with a pause in which the tables are served."""
 
     def __init__(self) -> None:
