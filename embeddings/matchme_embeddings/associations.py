@@ -1,4 +1,4 @@
-"""From any word to a spread over the cards, by the best way that is open."""
+"""From any word to probabilities over a lexicon's cards, by the best way that is open."""
 
 import asyncio
 from collections import OrderedDict
@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Literal, NamedTuple
 
-from matchme_embeddings.encoder import Encoder
-from matchme_embeddings.lexicon import Lexicon
-from matchme_embeddings.network import Floats
-from matchme_embeddings.spelling import is_readable, spelled_out
+import numpy as np
 
-_REMEMBERED_VECTORS = 2048
+from matchme.game.language import Language
+from matchme_embeddings.arrays import Floats
+from matchme_embeddings.encoder import Encoder
+from matchme_embeddings.lexicon.lexicon import Lexicon
+from matchme_embeddings.lexicon.phrases import features_of
+
+_REMEMBERED_VECTORS = 4096
 _WORDS_BETWEEN_PAUSES = 16
 _NEIGHBOURS_SHOWN = 3
 
@@ -19,9 +22,12 @@ Source = Literal["lexicon", "encoder", "parts", "unsure"]
 
 
 class Association(NamedTuple):
-    spread: list[float]
+    probabilities: Floats
     source: Source
-    leaned_on: tuple[str, ...]
+    leaned_on: Sequence[int]
+    """The rows of the known words behind it."""
+    vector: Floats | None = None
+    """The encoder's, if it was asked."""
 
 
 class Associations:
@@ -30,38 +36,40 @@ class Associations:
         self._encoded: OrderedDict[str, tuple[Future[Floats], int]] = OrderedDict()
 
     async def of(
-        self, lexicon: Lexicon, words: Sequence[tuple[str, str | None]], timeout: float | None
+        self,
+        lexicon: Lexicon,
+        language: Language,
+        words: Sequence[tuple[str, str | None]],
+        timeout: float | None,
     ) -> list[Association]:
         """One for each (word, topic). After `timeout` seconds, the encoder is done without."""
-        found: list[Association | str] = []
+        found = []
         for word, topic in words:
-            row = await _find(lexicon, word)
-            if row is None:
-                found.append(spelled_out(word))
-            else:
-                spread = lexicon.spread(row, topic)
-                found.append(_association(lexicon, spread, "lexicon", [row]))
+            found.append(look_up(lexicon, language, word, topic))
             await _pause_after(len(found))
-        vectors = await self._vectors([text for text in found if isinstance(text, str)], timeout)
+        unseen = [word for (word, _), entry in zip(words, found, strict=True) if entry is None]
+        vectors = await self.vectors(unseen, timeout)
         answers = []
-        for item in found:
-            answers.append(
-                _unseen(lexicon, item, vectors.get(item)) if isinstance(item, str) else item
-            )
+        for (word, _), entry in zip(words, found, strict=True):
+            answers.append(entry or infer(lexicon, language, word, vectors.get(word)))
             await _pause_after(len(answers))
         return answers
 
-    async def place(self, lexicon: Lexicon, text: str, timeout: float | None) -> Floats | None:
-        """Where the text lies among the lexicon's words, if that can be told."""
-        if (row := await _find(lexicon, text)) is not None:
-            return lexicon.known_place(lexicon.words[row])
-        vector = (await self._vectors([text], timeout)).get(text)
-        return lexicon.known_place(text) if vector is None else lexicon.place(vector)
+    async def embedding(
+        self, lexicon: Lexicon, language: Language, text: str, timeout: float | None
+    ) -> Floats | None:
+        """The text in the space of the lexicon's embeddings, if that can be told."""
+        if (row := lexicon.index.find(text, language)) is not None:
+            return np.asarray(lexicon.embeddings[row])
+        vector = (await self.vectors([text], timeout)).get(text)
+        if vector is None:
+            return lexicon.known_embedding(text, language)
+        return lexicon.projection(vector)
 
-    async def _vectors(self, texts: list[str], timeout: float | None) -> dict[str, Floats]:
-        """Seats that ask about one word share one encoding, even while it is under way."""
-        texts = [text for text in dict.fromkeys(texts) if is_readable(text)]
-        if new := [text for text in texts if text not in self._encoded]:
+    async def vectors(self, texts: Sequence[str], timeout: float | None) -> dict[str, Floats]:
+        """Those that the encoder gives in time. Seats that ask for one text share the work."""
+        texts = list(dict.fromkeys(texts))
+        if new := [text for text in texts if not self._is_coming(text)]:
             batch = self._encoder.encode(new)
             self._encoded.update((text, (batch, index)) for index, text in enumerate(new))
         wanted = {text: self._encoded[text] for text in texts}
@@ -75,11 +83,41 @@ class Associations:
             if batch.done() and not batch.exception()
         }
 
+    def _is_coming(self, text: str) -> bool:
+        """False too for a text that failed, since the encoder may have recovered."""
+        if text not in self._encoded:
+            return False
+        batch, _ = self._encoded[text]
+        return not (batch.done() and batch.exception())
 
-async def _find(lexicon: Lexicon, word: str) -> int | None:
-    row = lexicon.find_spelled(word)
-    # The first search for a typo reads dictionaries, which would hold up every table.
-    return await asyncio.to_thread(lexicon.find, spelled_out(word)) if row is None else row
+
+def look_up(
+    lexicon: Lexicon, language: Language, word: str, topic: str | None
+) -> Association | None:
+    row = lexicon.index.find(word, language)
+    if row is None:
+        return None
+    return Association(lexicon.in_context(row, topic, language), "lexicon", [row])
+
+
+def infer(lexicon: Lexicon, language: Language, text: str, vector: Floats | None) -> Association:
+    """For a text with no entry."""
+    parts = lexicon.index.parts(text, language)
+    if vector is None:
+        if parts:
+            return Association(lexicon.blend(parts), "parts", parts[:_NEIGHBOURS_SHOWN])
+        return Association(lexicon.unsure, "unsure", [])
+    phrases, cosines = lexicon.phrases, lexicon.cosines(lexicon.projection(vector))
+    votes = phrases.votes(text, cosines[phrases.precedents])
+    guessed = phrases.network(features_of(vector, lexicon.probabilities[parts]))
+    voted = votes @ lexicon.probabilities[phrases.precedents]
+    probabilities = (guessed + voted) / (1 + votes.sum())
+    near = lexicon.nearest(cosines, 4 * _NEIGHBOURS_SHOWN, language)
+    if votes.max(initial=0) > 1:
+        near.insert(0, int(phrases.precedents[votes.argmax()]))
+    alike = [row for row in near if lexicon.probabilities[row].argmax() == probabilities.argmax()]
+    shown = list(dict.fromkeys(alike or near))[:_NEIGHBOURS_SHOWN]
+    return Association(probabilities, "encoder", shown, vector)
 
 
 def _when_done(batch: Future[Floats]) -> asyncio.Future[Floats]:
@@ -92,20 +130,3 @@ def _when_done(batch: Future[Floats]) -> asyncio.Future[Floats]:
 async def _pause_after(count: int) -> None:
     if count % _WORDS_BETWEEN_PAUSES == 0:
         await asyncio.sleep(0)
-
-
-def _unseen(lexicon: Lexicon, text: str, vector: Floats | None) -> Association:
-    if vector is not None:
-        spread = lexicon.network.spreads(vector)
-        near = lexicon.nearest(lexicon.place(vector), 4 * _NEIGHBOURS_SHOWN)
-        alike = [row for row in near if lexicon.spreads[row].argmax() == spread.argmax()]
-        return _association(lexicon, spread, "encoder", (alike or near)[:_NEIGHBOURS_SHOWN])
-    if rows := lexicon.parts(text):
-        return _association(lexicon, lexicon.blend(rows), "parts", rows[:_NEIGHBOURS_SHOWN])
-    return _association(lexicon, lexicon.unsure, "unsure", [])
-
-
-def _association(lexicon: Lexicon, spread: Floats, source: Source, rows: list[int]) -> Association:
-    shares = spread.tolist()
-    total = sum(shares)
-    return Association([s / total for s in shares], source, tuple(lexicon.words[r] for r in rows))
