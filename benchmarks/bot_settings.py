@@ -4,14 +4,14 @@ import argparse
 import asyncio
 
 import numpy as np
-from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
-from matchme_eval.report.tables import Table, with_interval
 from simulated_people import Person, play
 
 from matchme.decks import load_deck
 from matchme.teammates.bot.characters import CHARACTERS
 from matchme.teammates.roster import started_roster
+from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
 from matchme_eval.report import terminal
+from matchme_eval.report.tables import Table, with_interval
 
 # Whether the bots have characters, and whether they are human-like.
 SETTINGS = {

@@ -9,15 +9,15 @@ import asyncio
 from random import Random
 
 import numpy as np
-from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
-from matchme_eval.report.tables import Table, number, with_interval
 from simulated_people import Person, play
 
 from matchme.decks import load_deck
 from matchme.game.cards import Deck
 from matchme.teammates.memory import PastPick
 from matchme.teammates.roster import Roster
+from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
 from matchme_eval.report import terminal
+from matchme_eval.report.tables import Table, number, with_interval
 
 GAMES_TO_LEARN = 10
 

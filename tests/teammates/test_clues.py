@@ -10,7 +10,7 @@ from matchme.game.actions import Redraw, Say
 from matchme.game.clues import card_named_in
 from matchme.game.view import seat_view
 from matchme.teammates.bot.daily import daily_words
-from matchme.teammates.bot.speech import phrasebook
+from matchme.teammates.bot.speech import capitalized, phrasebook
 from matchme.teammates.chance import RandomTeammate
 from matchme.teammates.errors import TeammateUnavailable
 from tests.decks import COLOR, SHAPE
@@ -33,7 +33,7 @@ async def test_a_clue_is_a_true_example(roster):
         game, move = await led(
             roster.bot("default"), new_game(seed=seed, subjects=[["Dog breeds"]])
         )
-        assert game.turn.word in examples and move.clue_note is None
+        assert game.turn.word in map(capitalized, examples) and move.clue_note is None
 
 
 async def test_with_no_example_a_bot_redraws_and_then_says_the_topic_itself(roster):
@@ -110,7 +110,7 @@ async def test_no_clue_comes_twice_while_the_topic_has_another_good_one(roster):
 async def test_when_all_have_been_heard_the_oldest_comes_round(roster):
     heard = [clue.word for clue in await roster.clues("default", COLOR, "Fruit", count=50)]
     examples = (await roster.default.candidates(COLOR, "Fruit")).words
-    heard += [word for word in examples if word not in heard]
+    heard += [word for word in map(capitalized, examples) if word not in heard]
     game, _ = await led(roster.bot("default", heard=heard), new_game(hand_size=15, pile=[2, 2]))
     assert game.turn.word == heard[0]
 

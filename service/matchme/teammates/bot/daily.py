@@ -9,6 +9,7 @@ from matchme.game.cards import Deck
 from matchme.game.clues import card_named_in
 from matchme.game.text import fold
 from matchme.teammates.bot.characters import CLOSE_CALL
+from matchme.teammates.bot.speech import capitalized
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Clue
 
@@ -44,7 +45,11 @@ def daily_words(
         is_spent = np.isin(cards, [hand.index(clue.card) for clue in chosen])
         nearest = np.argsort(np.abs(agreement - target) + flaws + is_spent, kind="stable")
         shortlist = [
-            Clue(vocabulary.words[row], hand[cards[row]], round(float(agreement[row]), 3))
+            Clue(
+                capitalized(vocabulary.words[row]),
+                hand[cards[row]],
+                round(float(agreement[row]), 3),
+            )
             for row in nearest[: min(_SHORTLIST, int((~is_spent).sum()) or _SHORTLIST)]
             if not card_named_in(vocabulary.words[row], deck)
         ]

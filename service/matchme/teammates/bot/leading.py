@@ -13,9 +13,9 @@ from matchme.game.clues import card_named_in
 from matchme.game.view import SeatView
 from matchme.teammates.bot.characters import Character
 from matchme.teammates.bot.moves import ClueNote, Move
-from matchme.teammates.bot.speech import meaning_of, phrasebook, spoken, topic_as_clue
+from matchme.teammates.bot.speech import capitalized, meaning_of, phrasebook, spoken, topic_as_clue
 from matchme.teammates.default import DefaultTeammate
-from matchme.teammates.interface import Clue, Cue
+from matchme.teammates.interface import GAME_TIMEOUT, Clue, Cue, Guess
 from matchme_embeddings.arrays import Floats
 from matchme_embeddings.candidates import Candidates
 
@@ -62,7 +62,7 @@ class _Position:
                 clue.word, self.deck
             ):
                 taken.add(language.key(clue.word))
-                yield clue
+                yield replace(clue, word=capitalized(clue.word))
 
 
 class Leader:
@@ -164,8 +164,8 @@ class Leader:
             return False
         if held[0].own:
             # An own topic is kept even as its own clue, unless the bots can make nothing of it.
-            cue = Cue(held[0].topic(view.table.level).text, timeout=0)
-            return not clues and (await self._default.guess(view.deck, [cue]))[0].source == "unsure"
+            topic = [(held[0].topic(view.table.level).text, None)]
+            return not clues and (await self._guess(view.deck, topic))[0].source == "unsure"
         if not clues or clues[0].confidence > _NEVER_REDRAWN_ABOVE:
             return not clues
         # What a redraw usually brings, going by the printed cards, since the pile is secret.
@@ -199,11 +199,16 @@ class Leader:
     async def _as_candidates(
         self, deck: Deck, words: Sequence[tuple[str, str | None]]
     ) -> Candidates:
-        """Each word comes with its topic. Never waits for the encoder."""
-        guesses = await self._default.guess(deck, [Cue(*word, timeout=0) for word in words])
+        guesses = await self._guess(deck, words)
         rows = [[guess.probabilities[card] for card in deck.card_ids] for guess in guesses]
         probabilities = np.array(rows, np.float32).reshape(len(words), len(deck.cards))
         return Candidates([word for word, _ in words], probabilities, 1.0)
+
+    async def _guess(self, deck: Deck, words: Sequence[tuple[str, str | None]]) -> list[Guess]:
+        """Each word comes with its topic. Waits for the encoder, but not for its download."""
+        can_read = all(self._default.can_read(deck, word) for word, _ in words)
+        timeout = GAME_TIMEOUT if can_read else 0
+        return await self._default.guess(deck, [Cue(*word, timeout=timeout) for word in words])
 
 
 def _unheard(view: SeatView, clues: Sequence[Clue], or_oldest: bool = True) -> list[Clue]:

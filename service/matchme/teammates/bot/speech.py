@@ -33,6 +33,11 @@ def spoken(word: str, deck: Deck) -> str:
     return f"{word} ({name})" if name and not card_named_in(name, deck) else word
 
 
+def capitalized(word: str) -> str:
+    """Labels come in mixed case. "iPhone" stays as it is."""
+    return word.capitalize() if word.islower() else word
+
+
 def topic_as_clue(topic: str, deck: Deck) -> str:
     """The topic, or a legal way to point at it where it lies face up."""
     ways = (topic, phrasebook(deck.language.id).topic_itself)
