@@ -114,14 +114,14 @@ def _sources(logs: Any) -> Mapping[str, Path | Source]:
         if {"word", "pick"} <= logs.keys():
             raise BadSettings("A dict names logs. Give picks as a list of dicts, one for each.")
         return {str(name): _source(str(name), log) for name, log in logs.items()}
-    if isinstance(logs, DataFrame):
+    if isinstance(logs, DataFrame) or not isinstance(logs, Iterable | os.PathLike):
         return {"picks": _source("picks", logs)}
     items: list[Any] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
     if all(isinstance(item, str | os.PathLike) for item in items):
         return named_paths(_paths(items))
     if isinstance(items[0], Mapping):
         return {"picks": Records("picks", items)}
-    return _sources({f"picks {number}": log for number, log in enumerate(items, 1)})
+    return {f"picks {n}": _source(f"picks {n}", log) for n, log in enumerate(items, 1)}
 
 
 def _source(name: str, log: OneLog) -> Path | Source:
@@ -131,6 +131,8 @@ def _source(name: str, log: OneLog) -> Path | Source:
         names = list(log.columns)
         rows = zip(*(log[column].to_list() for column in names), strict=True)
         return Records(name, (dict(zip(names, row, strict=True)) for row in rows))
+    if not isinstance(log, Iterable):
+        raise BadSettings(f"A log is a path, a list of dicts or a data frame, not {log!r:.40}.")
     return Records(name, log)
 
 

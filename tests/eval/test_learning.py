@@ -176,6 +176,20 @@ def test_other_people_who_pick_the_same_are_scored(write, figures):
     assert run["record"]["sha256"]["community.json"] == digest
 
 
+def test_a_log_split_by_player_is_told_apart_and_a_forgotten_player_is_not(write, figures):
+    def fitted_picks(*players):
+        rows = [f"color,w{n},red,{player},{game}" for player, game in players for n in range(9)]
+        log = write("log.csv", "\n".join(["deck,word,pick,player,game", *rows]))
+        if not Path("community.json").exists():
+            figures("fit", log)
+        run = figures("run", log, "--teammate=fitted:community.json")
+        return run["logs"][0]["teammates"][0]["cost"]["fitted_picks"]
+
+    assert fitted_picks(("a", "g"), ("b", "g"), ("c", "g")) == 27
+    assert fitted_picks(("d", "g"), ("e", "g"), ("f", "g")) == 0
+    assert fitted_picks(("a", "g"), ("b", "g"), ("stranger", "h"), ("d", "i")) == 27
+
+
 def test_nobody_in_a_simulation_plays_a_pick_that_was_fitted_on(write, figures, cli):
     figures("fit", log := write("log.csv", HEADER + "\n".join(ROWS)))
     result = cli("simulate", log, "--teammate=fitted:community.json")

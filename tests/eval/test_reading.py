@@ -1,7 +1,9 @@
 import csv
 import io
 import re
+import unicodedata
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -117,6 +119,39 @@ def test_any_word_reads_back_unchanged(write, name, word):
     if name.endswith("csv"):
         [cells] = csv.DictReader(io.StringIO(file.getvalue()))
         assert cells["word"][0] not in "=+-@＝0123456789"
+
+
+def test_a_workbook_reads_as_csv_does(write, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["About this study"])
+    sheet = book.create_sheet("Picks")
+    for row in (["Picks"], [], *csv.reader(CLEAN.splitlines()), ["color", 7, "red", None, 2]):
+        sheet.append(row)
+    book.save(tmp_path / "log.xlsx")
+    assert contents(tmp_path / "log.xlsx") == contents(write("log.csv", CLEAN + "color,7,red,,2"))
+
+
+def test_whatever_an_early_server_stored_can_be_read(write):
+    long = unicodedata.normalize("NFC", "\u0958" * 51)
+    rows = [f"color,{long},red,{long}", "color,\u3164,red,", "color,ash,red,\u2800"]
+    picks, warnings = read_picks([write("log.csv", "\n".join(["deck,word,pick,topic", *rows]))])
+    assert [prompt[1:] for prompt in picks.prompt.to_list()] == [(long, long), ("ash", None)]
+    assert "1 picks are left out" in warnings[0]
+
+
+def test_only_case_width_and_spacing_fold_within_a_language(write):
+    apart = ["ja,ガラス", "ja,カラス", "hi,फूल", "hi,फल", "es,papa", "es,papá", "es,pie", "en,pie"]
+    same = ["ja-JP,ｶﾞﾗｽ", "HI,फूल", "Spanish,PAPÁ", ",  Ｐｉｅ"]
+    text = "deck,pick,language,word\n" + "".join(f"color,red,{row}\n" for row in apart + same)
+    picks, _ = read_picks([write("log.csv", text)])
+    assert picks.word.codes.tolist() == [*range(8), 0, 2, 5, 7]
+
+
+def test_cards_may_be_named_in_the_rows_language(write):
+    log = write(
+        "log.csv", "deck,word,pick,language\ncolor,a,Rojo,es\ncolor,a,赤,ja\ncolor,a,Red,de"
+    )
+    assert read_picks([log])[0].card.tolist() == [0, 0, 0]
 
 
 @given(st.text("'=+-@1./ a"))

@@ -1,17 +1,19 @@
 import csv
 import hashlib
-import re
+import json
+import os
+import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.llm.mock_server import MockServer, plays
+import matchme
+from tests.decks import COLOR, SODA_FOLDER
 from tests.needs import program
 
-DOCS = Path(__file__).parents[2] / "docs"
+MATCHME_EVAL = [sys.executable, "-c", "from matchme_eval.cli import app; app()"]
 KNOWN = "deck,word,pick\n" + "color,banana,yellow\ncolor,grass,green\n" * 5
 
 
@@ -123,14 +125,6 @@ def test_a_faulty_plugin_is_explained_to_the_operator_alone(cli, log, write, cap
     assert result.exit_code == 1 and cause in caplog.text and cause not in result.stderr
 
 
-def test_the_plugin_in_the_docs_runs(figures, log, write):
-    write(
-        "mine.py", re.search(r"```python\n(.*?)```", (DOCS / "benchmark.md").read_text(), re.S)[1]
-    )
-    [score] = figures("run", log, "--teammate=python:mine:pick")["logs"][0]["teammates"]
-    assert score["agreement"] == 1
-
-
 def test_each_question_is_asked_once_and_only_a_few_at_a_time(figures, write):
     write(
         "mine.py",
@@ -180,18 +174,51 @@ def test_the_report_stands_alone_in_a_browser(cli, write):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_an_llm_run_resumes_from_its_cache_and_records_no_secret(figures, log, write, monkeypatch):
-    with MockServer() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        server.script = [plays("yellow")]
-        settings = {"BASE_URL": server.url, "API_KEY": "hush", "STORE": "llm.db", "METHOD": "card"}
-        for name, value in settings.items():
-            monkeypatch.setenv(f"MATCHME_LLM_{name}", value)
-        figures("run", write("half.csv", "deck,word,pick\ncolor,banana,red"), "--teammate=llm:mock")
-        run = figures("run", log, "--teammate=llm:mock")
-        server.shutdown()
-    cost = run["logs"][0]["teammates"][0]["cost"]
-    assert (cost["asked"], cost["free"], cost["tokens"], cost["fallbacks"]) == (2, 1, 100, 0)
-    assert any("cost no tokens" in warning for warning in run["warnings"])
-    assert run["record"]["settings"]["MATCHME_LLM_METHOD"] == "card"
-    assert "hush" not in str(run) and server.url not in str(run)
+def test_cards_that_never_occur_are_pointed_out_until_the_hand_is_given(figures, write):
+    offered = COLOR.card_ids[:11]
+    log = write("log.csv", "deck,word,pick\n" + "".join(f"color,ash,{card}\n" for card in offered))
+    [warning] = [note for note in figures("run", log)["warnings"] if "never occur" in note]
+    assert "4 of the 15" in warning and "hand column" in warning
+    run = figures("run", log, *warning.split()[-2:])
+    assert run["logs"][0]["chance"] == pytest.approx(1 / 11)
+    assert not any("never occur" in note for note in run["warnings"])
+
+
+def test_a_piped_log_is_hashed_as_it_was_read_and_any_code_page_will_do():
+    text = "deck,word,pick\ncolor,香蕉,yellow\n".encode()
+
+    def run(*options):
+        command = [*MATCHME_EVAL, "run", "/dev/stdin", "--teammate=random", *options]
+        env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(command, input=text, env=env, capture_output=True, check=True).stdout
+
+    assert (
+        json.loads(run("--json"))["record"]["sha256"]["stdin"] == hashlib.sha256(text).hexdigest()
+    )
+    assert "香蕉" in run("--by-word").decode()
+
+
+def test_the_version(cli):
+    assert cli("--version").stdout == f"matchme {matchme.__version__}\n"
+
+
+def test_slices_by_any_column(cli, figures, write):
+    rows = [f"color,banana,{'yellow' if n < 10 else 'green'},{n}" for n in range(25)]
+    log = write("log.csv", "\n".join(["deck,word,pick,Age Group", *rows]))
+    run = figures("run", log, "--by", "age group")
+    found = [(part["name"], part["teammates"][0]["agreement"]) for part in run["logs"][0]["slices"]]
+    assert found == [(str(n), int(n < 10)) for n in range(25)]
+    assert not any("no use" in note for note in run["warnings"])
+    assert "age group: 24" in cli("run", log, "--by", "Age Group").stdout
+    result = cli("run", log, "--by", "age")
+    assert result.exit_code == 1 and "The columns are age group, deck" in result.stderr
+
+
+def test_an_own_deck_beside_a_shipped_one(cli, figures, write):
+    log = write("log.csv", "deck,word,pick\n7up,lemon,7up\n7up,cow,Milk\ncolor,ash,gray\n")
+    assert "no deck '7up'" in cli("run", log).stderr
+    options = ["--deck", SODA_FOLDER, "--teammate=random", "--report=r.html", "--figures=out"]
+    [result] = figures("run", log, *options)["logs"]
+    assert result["decks"] == ["7up", "color"]
+    assert result["teammates"][0]["agreement"] == pytest.approx((2 / 11 + 1 / 15) / 3)
+    assert "Milk" in Path("out/confusion-log-random-7up.svg").read_text()

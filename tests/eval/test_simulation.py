@@ -4,7 +4,7 @@ from pytest import approx
 
 from matchme_eval.logs.reading import read_picks
 from matchme_eval.simulation.crowd import Crowd
-from tests.decks import COLOR
+from tests.decks import COLOR, SODA, SODA_FOLDER
 
 CARDS = ["red", "yellow", "green", "blue", "black"]
 HAND = "|".join(CARDS)
@@ -68,3 +68,18 @@ def test_games_with_a_fallback_are_left_out(cli, figures, write):
 def test_a_log_too_thin_for_a_game_says_what_it_lacks(cli, write):
     result = cli("simulate", write("log.csv", log_of({"thing": CARDS})))
     assert result.exit_code == 1 and "5 legal clues" in result.stderr
+
+
+def test_an_own_deck_is_played_in_each_of_a_logs_languages(figures, write):
+    rows = [
+        f"w{n},{card},{language}"
+        for n in range(5)
+        for card in SODA.card_ids
+        for language in ("en", "es", "de")
+    ]
+    log = write("log.csv", "\n".join(["word,pick,language", *rows]))
+    played = figures("simulate", log, "--deck", SODA_FOLDER, "--teammate=r=random", "--games=3")
+    assert [(each["deck"], each["language"]) for each in played["logs"]] == [
+        ("7up", language) for language in ("en", "es", "de")
+    ]
+    assert played["logs"][0]["outcomes"][0]["teammate"] == "r"

@@ -94,7 +94,9 @@ async def ask(
             for at, cue, guess in zip(batch.tolist(), cues, guesses, strict=True):
                 watch.note(cue, guess, seconds)
                 source = guess.source if guess.fallback is None else FALLBACK
-                details[at] = Answer(source, guess.fallback, guess.reply, guess.tokens, seconds)
+                # Half a surrogate pair could not be saved.
+                reply = guess.reply and guess.reply.encode(errors="replace").decode()
+                details[at] = Answer(source, guess.fallback, reply, guess.tokens, seconds)
                 if guess.fallback is None:
                     by_card = [guess.probabilities[card] for card in deck.card_ids]
                     probabilities[at] = by_card + [0] * (picks.width - len(by_card))

@@ -16,13 +16,12 @@ _MOST_OF_A_LOG = 0.9
 
 
 def remember_picks(picks: Picks) -> FittedPicks:
-    by_game, by_player, anonymous = _kinds(picks)
-    return FittedPicks(
-        by_game=_packed(fingerprints(picks, picks.columns["game"])[by_game]),
-        by_player=_packed(fingerprints(picks, picks.player)[by_player]),
-        by_content=_packed(fingerprints(picks, picks.weight_text)),
-        anonymous=int(anonymous.sum()),
-    )
+    unfiled, by_id = np.ones(len(picks), bool), {}
+    for name, (has_id, prints) in _identities(picks).items():
+        by_id[name] = _packed(prints[has_id & unfiled])
+        unfiled &= ~has_id
+    by_content = _packed(fingerprints(picks, picks.weight_text))
+    return FittedPicks(**by_id, by_content=by_content, anonymous=int(unfiled.sum()))
 
 
 def fitted_picks(teammate: Teammate, log: Log) -> tuple[Mask, str | None]:
@@ -43,29 +42,34 @@ def fitted_picks(teammate: Teammate, log: Log) -> tuple[Mask, str | None]:
     return found, None
 
 
-def _kinds(picks: Picks) -> tuple[Mask, Mask, Mask]:
-    """A pick is known by its game if it has one, since a player's id changes when they ask."""
-    by_game = picks.columns["game"].test(bool)
-    by_player = picks.player.test(bool) & ~by_game
-    return by_game, by_player, ~by_game & ~by_player
+def _identities(picks: Picks) -> dict[str, tuple[Mask, Fingerprints]]:
+    """For each field of `FittedPicks`, the surest first: the picks that have such ids."""
+    game, player = picks.columns["game"], picks.player
+    has_game, has_player = game.test(bool), player.test(bool)
+    return {
+        "by_game_and_player": (has_game & has_player, fingerprints(picks, game, player)),
+        "by_game": (has_game, fingerprints(picks, game)),
+        "by_player": (has_player, fingerprints(picks, player)),
+    }
 
 
 def _matches(picks: Picks, fitted: FittedPicks) -> tuple[Mask, Mask]:
     """The picks that were in the fitted log, and those that merely look as if they were."""
-    by_game, _, anonymous = _kinds(picks)
-    found, undecided = np.zeros(len(picks), bool), np.ones(len(picks), bool)
-    for has_id, column, packed in (
-        (by_game, picks.columns["game"], fitted.by_game),
-        (picks.player.test(bool), picks.player, fitted.by_player),
-    ):
-        if len(stock := _unpacked(packed)):
-            found |= has_id & found_in(fingerprints(picks, column), stock)
+    found, undecided, anonymous = np.zeros(len(picks), bool), *np.ones((2, len(picks)), bool)
+    for name, (has_id, prints) in _identities(picks).items():
+        anonymous &= ~has_id
+        if len(stock := _unpacked(getattr(fitted, name))):
+            found[has_id & ~found] = found_in(prints[has_id & ~found], stock)
             undecided &= ~has_id
-    # Strangers make the same picks, so without ids it takes a whole log inside the other.
-    stock = _unpacked(fitted.by_content)
-    alike = found_in(fingerprints(picks, picks.weight_text), stock)
+    stock, alike = _unpacked(fitted.by_content), np.empty(len(picks), bool)
+    found_first = np.argsort(~found, kind="stable")
+    alike[found_first] = found_in(fingerprints(picks, picks.weight_text)[found_first], stock)
     holds_the_fitted_log = alike.sum() >= int(_MOST_OF_A_LOG * len(stock))
-    if holds_the_fitted_log or (fitted.anonymous and alike[undecided].all() and anonymous.any()):
+    if holds_the_fitted_log and 2 * found.sum() >= len(stock):
+        # A later export, in which players who asked to be forgotten have new ids.
+        found |= alike
+    # Strangers make the same picks, so without ids it takes one whole log inside the other.
+    if holds_the_fitted_log or (fitted.anonymous and anonymous.any() and alike[undecided].all()):
         found |= alike & undecided
     return found, alike & undecided
 
@@ -94,6 +98,6 @@ def _packed(prints: Fingerprints) -> bytes:
 
 def _unpacked(packed: bytes) -> Fingerprints:
     try:
-        return np.frombuffer(zlib.decompress(packed), "<u8")
+        return np.frombuffer(packed and zlib.decompress(packed), "<u8")
     except (zlib.error, ValueError):
         raise BadSettings("A fitted teammate's file is damaged. Fit it again.") from None

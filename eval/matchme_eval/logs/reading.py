@@ -19,7 +19,8 @@ from matchme_eval.logs.sources import FAULTS_SHOWN, Source, file_source
 T = TypeVar("T", bound=Hashable)
 
 _PARSED = ("deck", "language", "word", "topic", "pick", "hand", "weight", "player", "keyed")
-_KNOWN = {*COLUMNS, "keyed", "time", "origin", "survey", "participant", "seconds"}
+_KNOWN = {*COLUMNS, "keyed", "time", "origin", "survey", "participant"}
+_KNOWN |= {"instruction", "position", "seconds", "consented"}
 _BATCH = 512
 """Larger batches keep the garbage collector busy."""
 _SEVERAL = 2
@@ -90,7 +91,7 @@ class _RawColumns:
 def _picks(raw: _RawColumns, parser: CellParser, kept: Sequence[str]) -> Picks:
     def prompt_in(source: Source, deck: str, language: str, *typed: str) -> Prompt:
         return parser.prompt(
-            deck, language, *(map(unguard_cell, typed) if source.guarded else typed)
+            deck, language, *(map(unguard_cell, typed) if source.delimiter else typed)
         )
 
     prompt = raw.parsed(prompt_in, "deck", "language", "word", "topic")

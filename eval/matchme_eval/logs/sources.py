@@ -36,8 +36,7 @@ class Source(ABC):
     """Read its rows once. Faults are gathered, so that one run names several bad rows."""
 
     delimiter = ""
-    guarded = False
-    """Whether text may have an apostrophe in front, to keep a spreadsheet from running it."""
+    """Only delimited text has one."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -88,8 +87,6 @@ class _File(Source):
 
 
 class _Spreadsheet(_File):
-    guarded = True
-
     def _rows(
         self, data: bytes, columns: Sequence[str], required: Sequence[str]
     ) -> Iterator[Cells]:
@@ -132,6 +129,9 @@ class _Objects(Source):
     ) -> Iterator[Cells]:
         for line, fields in objects:
             if not isinstance(fields, Mapping):
+                # What `run --json` printed is easily taken for a saved run.
+                if line == 1 and "probabilities" in required:
+                    break
                 self._fault(line, "Expected one whole JSON object on each line, or a dict.")
                 continue
             if not fields.keys() <= self.columns:
@@ -147,7 +147,8 @@ class _Objects(Source):
                 )
             except TypeError:
                 self._fault(line, "Every field but hand must be text or a number.")
-        if self.columns and (missing := [name for name in required if name not in self.columns]):
+        missing = [name for name in required if name not in self.columns]
+        if missing and (self.columns or "probabilities" in missing):
             raise _lacking(self.name, missing)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TextIO
 
-from matchme.tables.picklog import guard_cell, write_rows
+from matchme.tables.picklog import TYPED_BY_PEOPLE, guard_cell, write_rows
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|~&$#]")
@@ -82,7 +82,8 @@ def _as_cells(record: Mapping[str, Any]) -> dict[str, Any]:
     cells = dict(record)
     for name, value in record.items():
         if type(value) is str:
-            if value and not value[0].isalnum() and name not in ("word", "topic"):
+            plain = value[:1].isalnum() and ";" not in value and "\t" not in value
+            if value and not plain and name not in TYPED_BY_PEOPLE:
                 cells[name] = guard_cell(value)
         elif type(value) is dict:
             cells[name] = json.dumps(value, ensure_ascii=False)

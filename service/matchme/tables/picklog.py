@@ -27,7 +27,7 @@ HAND_SEPARATOR = "|"
 
 Row = Mapping[str, str | int | float | None]
 
-_TYPED_BY_PEOPLE = ("word", "topic", "participant")
+TYPED_BY_PEOPLE = ("word", "topic", "participant")
 _FORMULA_SIGN = "[=+\\-@＝＋－＠]"
 # A spreadsheet runs the first kind as a formula, and rewrites the second as a number or a date.
 # Text that already begins with apostrophes gets one more, so that reading back is exact.
@@ -61,7 +61,7 @@ def write_rows(
         file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         return
     columns = list(columns)
-    typed = [place for place, name in enumerate(columns) if name in _TYPED_BY_PEOPLE]
+    typed = [place for place, name in enumerate(columns) if name in TYPED_BY_PEOPLE]
     plain = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     quoting = csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
     plain.writerow(columns)

@@ -96,6 +96,7 @@ class FittedPicks(BaseModel):
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
+    by_game_and_player: bytes = b""
     by_game: bytes
     by_player: bytes
     by_content: bytes
