@@ -36,6 +36,8 @@ def create_app(tables: Tables, settings: Settings) -> ASGIApp:
         description=openapi.DESCRIPTION,
         redoc_url=None,
         redirect_slashes=False,
+        # Prometheus does this job, and FastAPI would look for OpenTelemetry on every request.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )

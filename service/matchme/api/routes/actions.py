@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body, Request, Response
 
 from matchme.api.context import context_of, token_of
 from matchme.api.openapi import ACTION_EXAMPLES, SEAT_REQUIRED
@@ -12,15 +12,16 @@ from matchme.tables.state.view import View
 router = APIRouter(tags=["games"], strict_content_type=False)
 
 
-@router.post("/v1/games/{game_id}/actions", openapi_extra=SEAT_REQUIRED)
+@router.post("/v1/games/{game_id}/actions", response_model=View, openapi_extra=SEAT_REQUIRED)
 async def act(
     request: Request,
     game_id: str,
     action: Annotated[PostedAction, Body(discriminator="type", openapi_examples=ACTION_EXAMPLES)],
-) -> View:
+) -> Response:
     """Post one of the view's `legal_actions`. It is saved before anyone sees it.
 
     A repeat changes nothing and answers 200. A different action for a step already taken is 409.
     """
     token = token_of(request)
-    return (await context_of(request).tables.act(game_id, token, action)).view(token)
+    snapshot = await context_of(request).tables.act(game_id, token, action)
+    return Response(snapshot.json(token), media_type="application/json")

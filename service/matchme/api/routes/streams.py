@@ -5,7 +5,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
-from pydantic import TypeAdapter
 
 from matchme.api.context import context_of, optional_token, while_connected
 from matchme.api.openapi import SEAT_OPTIONAL
@@ -14,8 +13,6 @@ from matchme.tables.live.live_table import LiveTable
 from matchme.tables.state.view import View
 
 WAIT_SECONDS = 25
-
-_VIEW = TypeAdapter(View)
 
 router = APIRouter(prefix="/v1/games", tags=["games"])
 
@@ -72,7 +69,6 @@ async def view_events(live: LiveTable, token: str | None) -> AsyncIterator[bytes
             yield KEEPALIVE_COMMENT
         else:
             sent = live.version
-            view = live.snapshot.view_or_spectators(token)
-            yield format_sse_event(data_str=_VIEW.dump_json(view).decode())
+            yield format_sse_event(data_str=live.snapshot.json(token).decode())
         if not live.closed and live.version == sent:
             await live.woken()

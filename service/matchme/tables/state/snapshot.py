@@ -4,6 +4,8 @@ import time
 from functools import cached_property, lru_cache
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from matchme.game.cards import Deck, Special
 from matchme.game.view import PrivateView, PublicView, Result, Said, private_view, public_view
 from matchme.tables.errors import BadToken
@@ -26,6 +28,7 @@ from matchme.teammates.bot.characters import character_named
 
 _Fields = dict[str, Any]
 
+_VIEW = TypeAdapter(View)
 _UNDEALT: _Fields = {
     "phase": "lobby",
     "turn": 1,
@@ -40,7 +43,7 @@ class Snapshot:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.version = table.version
-        self._private: dict[int, PrivateView] = {}
+        self._json: dict[str | None, bytes] = {}
 
     def view(self, token: str | None) -> View:
         """Without a token, a spectator's. Raises `BadToken`."""
@@ -64,6 +67,12 @@ class Snapshot:
         except BadToken:
             return self.view(None)
 
+    def json(self, token: str | None) -> bytes:
+        """`view_or_spectators`, written once for the answer to a move and for the seat's stream."""
+        if token not in self._json or self.table.deadline:
+            self._json[token] = _VIEW.dump_json(self.view_or_spectators(token))
+        return self._json[token]
+
     @cached_property
     def public(self) -> PublicView | None:
         """None in the lobby."""
@@ -72,9 +81,7 @@ class Snapshot:
     def private(self, seat: int | None) -> PrivateView:
         if seat is None or self.table.game is None:
             return PrivateView(seat)
-        if seat not in self._private:
-            self._private[seat] = private_view(self.table.game, seat)
-        return self._private[seat]
+        return private_view(self.table.game, seat)
 
     @property
     def reasons(self) -> list[list[Reason | None]]:
