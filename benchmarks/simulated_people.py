@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from matchme.game.actions import Play
+from matchme.game.actions import Play, Say
 from matchme.game.cards import Deck
 from matchme.game.deal import deal
 from matchme.game.options import agree_options
@@ -51,7 +51,10 @@ class Played:
 async def play(
     roster: Roster, deck: Deck, person: Person, bots: Sequence[Bot], seed: str
 ) -> Played:
-    """The seed settles the deal and the person's draws. The person leads as a plain bot would."""
+    """The seed settles the deal and the person's draws.
+
+    The person redraws and chooses subjects as a bot would, but says any of the ten best examples.
+    """
     names = ["Ann", *bot_names(deck.language)[: len(bots)]]
     game = Game.start(deck, deal(deck, agree_options(deck), names, Random(seed)))
     seats, picks, reasons = [roster.bot("default"), *bots], [], []
@@ -60,7 +63,11 @@ async def play(
         rng = Random(f"{seed} {turn.number} {turn.redrawn} {turn.word}")
         if turn.word is None:
             move = await seats[turn.leader].move(seat_view(game, turn.leader), rng)
-            game = game.apply(turn.leader, move.action)
+            action = move.action
+            if turn.leader == PERSON and isinstance(action, Say) and not turn.topic.special:
+                clues = await roster.clues("default", deck, turn.topic.text, game.hand(PERSON), 10)
+                action = Say(turn.number, rng.choice(clues).word) if clues else action
+            game = game.apply(turn.leader, action)
             continue
         cue = Cue(*meaning_of(turn.word, turn.topic.text, turn.topic.special, deck))
         [guess], hand = await roster.default.guess(deck, [cue]), game.hand(PERSON)

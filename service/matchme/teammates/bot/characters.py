@@ -10,7 +10,7 @@ from matchme.game.language import Language
 from matchme.game.text import fold
 from matchme.languages import language_file, shipped_languages
 
-CLOSE_CALL = 0.7
+CLOSE_CALL = 2 / 3
 """Taste can tip a card that is at least this likely, relative to the likeliest."""
 
 _LIKED_CARDS = 3

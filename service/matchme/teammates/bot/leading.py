@@ -1,7 +1,7 @@
 """Leading a turn: the subject and the clue that are most likely to end in a match."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, takewhile
 from random import Random
 
@@ -9,14 +9,13 @@ import numpy as np
 
 from matchme.game.actions import Choose, Redraw, Say
 from matchme.game.cards import Deck, Subject, Topic
-from matchme.game.clues import card_named_in
 from matchme.game.view import SeatView
 from matchme.teammates.bot.characters import Character
 from matchme.teammates.bot.moves import ClueNote, Move
-from matchme.teammates.bot.speech import capitalized, meaning_of, phrasebook, spoken, topic_as_clue
+from matchme.teammates.bot.position import Position
+from matchme.teammates.bot.speech import meaning_of, phrasebook, spoken, topic_as_clue
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import GAME_TIMEOUT, Clue, Cue, Guess
-from matchme_embeddings.arrays import Floats
 from matchme_embeddings.candidates import Candidates
 
 _GOOD = 0.7
@@ -32,39 +31,6 @@ _WORTH_A_REDRAW = 0.08
 _SUBJECTS_IMAGINED = 6
 
 
-@dataclass(frozen=True)
-class _Position:
-    """What a clue has to reckon with."""
-
-    deck: Deck
-    hand: Sequence[str]
-    still_held: Floats | float = 1.0
-    """The chance that another player has not spent each card on an earlier word."""
-    said: frozenset[str] = frozenset()
-    """The keys of every form of this game's earlier words."""
-
-    def ranked(self, candidates: Candidates) -> Iterator[Clue]:
-        """Best first. A clue's confidence is the chance that another player matches our card."""
-        held = candidates.probabilities * np.isin(self.deck.card_ids, self.hand)
-        cards = (held + 1e-9 * np.isin(self.deck.card_ids, self.hand)).argmax(1)
-        # When people's first choice is not in hand, only some of them come over to our card.
-        chances = (held * self.still_held)[np.arange(len(held)), cards]
-        chances = chances / np.sqrt(held.sum(1) + 1e-9) * candidates.familiarity
-        for index in np.argsort(-chances, kind="stable"):
-            card = self.deck.card_ids[cards[index]]
-            yield Clue(candidates.words[index], card, round(float(chances[index]), 3))
-
-    def sayable(self, candidates: Candidates | None, topic: str) -> Iterator[Clue]:
-        language = self.deck.language
-        taken = {*self.said, language.key(topic)}
-        for clue in self.ranked(candidates) if candidates else ():
-            if taken.isdisjoint(language.forms(clue.word)) and not card_named_in(
-                clue.word, self.deck
-            ):
-                taken.add(language.key(clue.word))
-                yield replace(clue, word=capitalized(clue.word))
-
-
 class Leader:
     def __init__(self, default: DefaultTeammate) -> None:
         self._default = default
@@ -75,7 +41,7 @@ class Leader:
         key = deck.language.key(topic)
         special = (t for t in printed if t.special and deck.language.key(t.text) == key)
         candidates = await self._examples(deck, next(special, Topic(topic)))
-        best = islice(_Position(deck, hand).sayable(candidates, topic), count)
+        best = islice(Position(deck, hand).sayable(candidates, topic), count)
         return [replace(clue, word=spoken(clue.word, deck)) for clue in best]
 
     async def has_example(self, view: SeatView) -> bool:
@@ -83,8 +49,7 @@ class Leader:
         subject = view.table.subject
         if subject is None:
             return True
-        position = await self._position(view)
-        return bool(await self._good_clues(view, position, subject.topic(view.table.level)))
+        return await self._best_clue(view, await self._position(view), subject) is not None
 
     async def lead(self, view: SeatView, rng: Random, character: Character | None = None) -> Move:
         position = await self._position(view)
@@ -92,7 +57,7 @@ class Leader:
             return await self._choose(view, position, rng, character)
         subject, turn = view.table.subject, view.table.turn
         topic = subject.topic(view.table.level)
-        clues = await self._good_clues(view, position, topic)
+        clues = _good(await self._allowed(view, position, topic), len(view.heard))
         note: ClueNote | None = None if clues else "no_example"
         if await self._should_redraw(view, position, [subject], clues, rng):
             return Move(Redraw(turn), clue_note=note)
@@ -101,14 +66,14 @@ class Leader:
         return Move(Say(turn, (await self._favourite(view, clues, rng, character)).word))
 
     async def _choose(
-        self, view: SeatView, position: _Position, rng: Random, character: Character | None
+        self, view: SeatView, position: Position, rng: Random, character: Character | None
     ) -> Move:
-        held, level = view.mine.choices, view.table.level
+        held = view.mine.choices
         # A table that brings its own topics wants to play them.
         subjects = [subject for subject in held if subject.own] or list(held)
         index_of: dict[Clue, int] = {}
         for subject in subjects:
-            for clue in (await self._good_clues(view, position, subject.topic(level)))[:1]:
+            if clue := await self._best_clue(view, position, subject):
                 index_of[clue] = held.index(subject)
         clues = sorted(index_of, key=lambda clue: -clue.confidence)
         if await self._should_redraw(view, position, subjects, clues, rng):
@@ -116,33 +81,28 @@ class Leader:
         if not clues:
             return Move(Choose(view.table.turn, 0))
         close = [c for c in clues if c.confidence >= clues[0].confidence - _NEARLY_AS_GOOD]
-        good = [c for c in clues if c.confidence >= _GOOD * clues[0].confidence]
-        choices = close if _unheard(view, close[:1], or_oldest=False) else good
+        choices = close if _unheard(view, close[:1], or_oldest=False) else _good(iter(clues))
         favourite = await self._favourite(view, choices, rng, character)
         return Move(Choose(view.table.turn, index_of[favourite]))
 
-    async def _position(self, view: SeatView) -> _Position:
+    async def _position(self, view: SeatView) -> Position:
         deck = view.deck
         earlier = [meaning_of(s.word, s.topic, s.special, deck) for s in view.table.said]
-        spent = (await self._as_candidates(deck, earlier)).probabilities
-        said = frozenset(key for word, _ in earlier for key in deck.language.forms(word))
-        return _Position(deck, view.mine.hand, (1 - spent).prod(0), said)
+        return Position(deck, view.mine.hand, await self._as_candidates(deck, earlier))
 
-    async def _good_clues(self, view: SeatView, position: _Position, topic: Topic) -> list[Clue]:
-        """The good words that this topic allows, best first."""
+    async def _best_clue(self, view: SeatView, position: Position, subject: Subject) -> Clue | None:
+        return next(await self._allowed(view, position, subject.topic(view.table.level)), None)
+
+    async def _allowed(self, view: SeatView, position: Position, topic: Topic) -> Iterator[Clue]:
+        """The words that this topic allows, best first."""
         table, deck = view.table, view.deck
         if topic.special == "player":
             meanings = [meaning_of(name, None, "player", deck) for name in table.names]
             names = replace(await self._as_candidates(deck, meanings), words=table.names)
-            clues = position.ranked(names)
-        elif table.clue_mode == "select" and not topic.special:
-            clues = position.ranked(await self._as_candidates(deck, [(topic.text, None)]))
-        else:
-            clues = position.sayable(await self._examples(deck, topic), topic.text)
-        if (best := next(clues, None)) is None:
-            return []
-        good = takewhile(lambda clue: clue.confidence >= _GOOD * best.confidence, clues)
-        return [best, *islice(good, _MOST_CONSIDERED + len(view.heard))]
+            return position.ranked(names)
+        if table.clue_mode == "select" and not topic.special:
+            return position.ranked(await self._as_candidates(deck, [(topic.text, None)]))
+        return position.sayable(await self._examples(deck, topic), topic.text)
 
     async def _examples(self, deck: Deck, topic: Topic) -> Candidates | None:
         book, key = phrasebook(deck.language.id), deck.language.key
@@ -155,7 +115,7 @@ class Leader:
     async def _should_redraw(
         self,
         view: SeatView,
-        position: _Position,
+        position: Position,
         held: Sequence[Subject],
         clues: Sequence[Clue],
         rng: Random,
@@ -173,8 +133,8 @@ class Leader:
         printed = next((subjects for subjects in sides if held[0] in subjects), sides[0])
         chances = []
         for subject in rng.choices(printed, k=_SUBJECTS_IMAGINED):
-            imagined = await self._good_clues(view, position, subject.topic(view.table.level))
-            chances.append(imagined[0].confidence if imagined else 0.0)
+            imagined = await self._best_clue(view, position, subject)
+            chances.append(imagined.confidence if imagined else 0.0)
         usual = float(np.reshape(chances, (-1, len(held))).max(1).mean())
         return clues[0].confidence < usual - _WORTH_A_REDRAW
 
@@ -209,6 +169,14 @@ class Leader:
         can_read = all(self._default.can_read(deck, word) for word, _ in words)
         timeout = GAME_TIMEOUT if can_read else 0
         return await self._default.guess(deck, [Cue(*word, timeout=timeout) for word in words])
+
+
+def _good(clues: Iterator[Clue], spare: int = 0) -> list[Clue]:
+    """The first of the ranked clues, with `spare` more in case some have been heard."""
+    if (best := next(clues, None)) is None:
+        return []
+    good = takewhile(lambda clue: clue.confidence >= _GOOD * best.confidence, clues)
+    return [best, *islice(good, _MOST_CONSIDERED + spare)]
 
 
 def _unheard(view: SeatView, clues: Sequence[Clue], or_oldest: bool = True) -> list[Clue]:

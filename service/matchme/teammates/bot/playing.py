@@ -63,7 +63,7 @@ class Bot:
         if self.character is None:
             return None
         liked, probability = self.character.liked_cards(view.deck), guess.probabilities
-        enough = max(CLOSE_CALL * probability[best], _PLAUSIBLE)
+        enough = CLOSE_CALL * probability[best]
         close = [card for card in liked if card in view.mine.hand and probability[card] >= enough]
         return max(close, key=probability.__getitem__) if close and best not in liked else None
 
