@@ -10,9 +10,9 @@ from tests.llm.conftest import serving
 from tests.llm.mock_server import plays, says
 from tests.servers import eventually, running_server
 
-TOKENS_PER_DAY = 50_000
+TOKENS_PER_DAY = 20_000
 TOKENS_PER_CALL = 100
-CALLS_IN_FLIGHT = 4
+CALLS_OUTSIDE_GAMES = 3
 
 
 def first_card(request):
@@ -71,8 +71,8 @@ def test_paid_calls_stop_when_their_client_hangs_up(server, model, client):
             b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%b"
             % (len(body), body.encode())
         )
-        eventually(lambda: len(model.requests) == CALLS_IN_FLIGHT)
+        eventually(lambda: len(model.requests) == CALLS_OUTSIDE_GAMES)
     eventually(lambda: "matchme_words_waiting 0" in client.get("/metrics").text)
     model.script = [first_card]
     assert answered_by_the_model(server, 2, batch("b", 1)) == 1
-    assert len(model.requests) == CALLS_IN_FLIGHT + 1
+    assert len(model.requests) == CALLS_OUTSIDE_GAMES + 1

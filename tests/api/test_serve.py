@@ -29,6 +29,7 @@ def test_open_and_named_teammates_and_an_encoder_that_cannot_be_loaded(sqlite_ur
     browser.chmod(0o755)
     (tmp_path / "no-model").mkdir()
     env = {"BROWSER": browser, "MATCHME_ENCODER": tmp_path / "no-model", "HF_HUB_OFFLINE": 1}
+    env["XDG_CACHE_HOME"] = tmp_path / "no-converted-copy"
     args = ["--open", "--teammate", "dice=random", "--teammate", "twin=default"]
     with running_server(sqlite_url, *args, env=env) as server, Client(server) as client:
         assert ok(client.get("/v1/teammates"))["teammates"][2:] == ["dice", "twin"]
