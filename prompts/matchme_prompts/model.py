@@ -4,12 +4,13 @@ import asyncio
 import hashlib
 import json
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from matchme_prompts.clients import Caller, current_client
+from matchme_prompts.clients import OPERATOR, Caller, current_client
 from matchme_prompts.errors import (
     Misconfigured,
     NoAnswer,
@@ -25,8 +26,10 @@ from matchme_prompts.settings import Settings
 from matchme_prompts.store import Store
 
 _LONGEST_CHECK = 5.0
-_WAIT_WHILE_HUNG = 1.5
-"""Seconds that people wait for a server that let its last call run out."""
+# While a server hangs, people wait for this part of the deadline, and then it is left alone for
+# a little longer, so that the several questions of one turn cost one short wait.
+_WAIT_WHILE_HUNG = 0.1
+_PAUSE_WHILE_HUNG = 0.2
 _NAMES_SHOWN = 8
 # It asks for prose, so JSON comes back only from a server that holds the model to the schema.
 _TRIAL: Question[Json] = Question(
@@ -63,6 +66,7 @@ class Model:
         self._passed_trial = False
         self._calls_ended = 0
         self._is_hung = False
+        self._paused_until = 0.0
         self._probe: _Call | None = None
         """While the server hangs, one call goes on without its caller, to see if it is back."""
 
@@ -94,13 +98,17 @@ class Model:
         key, caller = self._key(question), Caller(current_client.get(), deadline is not None)
         if (answer := await self._cached(key, question, receipt)) is not None:
             return question.read(answer)
+        is_impatient = self._is_hung and caller != OPERATOR
+        if is_impatient and time.monotonic() < self._paused_until:
+            raise TooSlow
         call = self._calls.get((key, caller)) or self._begin(_Call(question, key, caller, deadline))
-        is_impatient = self._is_hung and (caller.in_game or caller.client is not None)
+        timeout = _WAIT_WHILE_HUNG * self.settings.deadline if is_impatient else None
         call.waiting += 1
         try:
-            async with asyncio.timeout(_WAIT_WHILE_HUNG if is_impatient else None):
+            async with asyncio.timeout(timeout):
                 return question.read(await asyncio.shield(call.task))
         except TimeoutError:
+            self._pause()
             if not call.task.done():
                 self._probe = self._probe or call
             raise TooSlow from None
@@ -170,12 +178,17 @@ class Model:
             ):
                 yield
         except TimeoutError:
-            self._is_hung |= self._calls_ended == ended_before
+            if self._calls_ended == ended_before and not self._is_hung:
+                self._is_hung = True
+                self._pause()
             raise TooSlow from None
         finally:
             if call.receipt.reply is not None and call.receipt.unsettled is None:
                 self._calls_ended += 1
                 self._is_hung = False
+
+    def _pause(self) -> None:
+        self._paused_until = time.monotonic() + _PAUSE_WHILE_HUNG * self.settings.deadline
 
     def _key(self, question: Question[Any]) -> str:
         settings = self.settings

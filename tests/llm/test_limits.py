@@ -218,6 +218,7 @@ async def test_a_hung_server_is_waited_for_once_and_is_used_again_once_back(
 ):
     server.script = [server.held(plays("red"))]
     monkeypatch.setattr(model, "_WAIT_WHILE_HUNG", 0)
+    monkeypatch.setattr(model, "_PAUSE_WHILE_HUNG", 0)
     teammate = llm(deadline=3600)
     with monkeypatch.context() as soon:
         soon.setattr(teammate, "_deadline", lambda: asyncio.get_running_loop().time() + 0.2)
@@ -234,3 +235,13 @@ async def test_one_cause_is_logged_once(llm, server, caplog):
     server.script = [fails(400)]
     await llm().guess(COLOR, [Cue(word) for word in WORDS])
     assert caplog.text.count("falls back") == 1
+
+
+async def test_the_rest_of_a_turn_does_not_wait_for_a_hung_server(llm, server, monkeypatch):
+    server.script = [server.held(plays("red"))]
+    monkeypatch.setattr(model, "_PAUSE_WHILE_HUNG", 10_000)
+    teammate = llm(deadline=0.2)
+    await pick(teammate, "one")
+    server.released.set()
+    assert "in time" in (await pick(teammate, "two")).fallback
+    assert '"two"' not in str(server.requests)
