@@ -31,6 +31,7 @@ TABLES = {
         "2,sky,0,0,10,10",
         ",Total,8,2,10,20",
     ],
+    "id and name": ["id,name,yellow,green,blue", "1,banana,8,2,0", "2,sky,0,0,10"],
     "semicolons": ["word;yellow;green;blue", "banana;8,0;2,0;-", "sky;NA;0;10"],
     "percent": ["word,yellow (%),green (%),blue (%)", "banana,8%,2 %,0%", "sky,0%,0%,10%"],
     "prefixes": ["word,n_yellow,n_green,n_blue", "banana,8,2,0", "sky,0,0,10"],
@@ -63,6 +64,7 @@ PEOPLE = {
     ],
     "grid": ["Timestamp,Pick one [banana],Pick one [sky]", "1,Yellow,Blue", "2,Green,"],
     "quoted": ["ID,Match “banana” please,Match “sky” please", "1,Yellow,Blue", "2,Green,"],
+    "colons": ["ID,Word 1: banana,Word 2: sky", "1,Yellow,Blue", "2,Green,"],
     "variable names": ["id,color_banana,color_sky", "1,Yellow,Blue", "2,Green,"],
     "the person's own colours": [
         "Race,Your favourite colour?,banana,sky",
@@ -246,3 +248,8 @@ def test_a_question_with_unknown_answers_is_not_lost_unseen(imported):
         imported("id,WHAT COLOUR IS A SUN?,What colour is a fog?", "1,red,blurbly")
     study = imported("id,WHAT COLOUR IS A SUN?,What colour is a fog?", "1,red,grey")
     assert column(study, "word") == ["SUN", "fog"]
+
+
+def test_a_log_names_no_one(imported):
+    study = imported("Email,sun,sky,Any comments?", "a@b.c,red,blue,I am Ann", "d@e.f,red,blue,")
+    assert column(study, "player") == ["p1", "p1", "p2", "p2"] and "Ann" not in str(study.picks)

@@ -248,8 +248,7 @@ class LayoutFinder:
     def _word_column(self, besides: Sequence[Column], before: Column | None = None) -> Column:
         columns = self._text_columns(besides)
         columns = [c for c in columns if before and c.at < before.at] or columns
-        if not columns and (name := self._headed("id")) and not name.is_numeric:
-            return name
+        columns = columns or [c for c in self._free if c.is_headed("id") and not c.is_numeric]
         if len(columns) != 1:
             guesses = f"could be in {' or '.join(map(str, columns))}" if columns else "are missing"
             raise CannotImport(f"The words {guesses}. Name their column with --word.")

@@ -15,6 +15,7 @@ _MARKED_WORDS = (
     re.compile(r"[\"“«「『]([^\"“”«»「」『』]+)[\"”»」』]"),
     re.compile(r"(?<!\w)['‘](.+)['’](?!\w)"),
     re.compile(r"\S [-–] (.+)$"),
+    re.compile(r"\S(?:: |：)([^:：?？]+)$"),
 )
 # A token is a word, or one character of a script without spaces.
 _TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_]+|.")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
+from itertools import count
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -95,6 +96,9 @@ def import_study(path: str | Path, options: ImportOptions | None = None) -> Impo
         numbers = options.numbers or _kind_of_numbers(layout, entries)
         study.notes.append(_NUMBERS[numbers])
         entries = list(top_rated(entries, study.left_out)) if numbers == "top" else entries
+    if layout.player and _names_people(layout.player):
+        study.notes.append("People are numbered, so that the log names no one.")
+        entries = _with_people_numbered(entries)
     _add_picks(study, entries, meanings, finder, kept, grid.sheet.path)
     study.left_out = +study.left_out
     return study
@@ -162,10 +166,10 @@ def _kept_columns(
         for column in rest
         if column.heading
         and (column.key == "topic" or len(column.values) <= _MOST_GROUPS)
-        and not column.is_headed("participant", "id", "bookkeeping")
-        and not _PRIVATE.search(column.key + plain(column.text))
+        and not (column.is_headed("participant", "id") or column.mentions("bookkeeping"))
+        and not _names_people(column)
         and not (column.is_numeric and layout.form == "table")
-        and not any(len(cell) > _LONGEST_GROUP or "@" in cell for cell in column.values)
+        and not any(len(cell) > _LONGEST_GROUP for cell in column.values)
     ]
     kept = list({_name_in_log(column): column for column in (*groups, *asked)}.values())
     if kept:
@@ -173,6 +177,17 @@ def _kept_columns(
     if unused := [c.text or str(c) for c in rest if c not in kept]:
         notes.append(f"Not used: {listed(unused, 20)}. To copy one, add --keep COLUMN.")
     return kept
+
+
+def _names_people(column: Column) -> bool:
+    is_private = _PRIVATE.search(column.key + plain(column.text))
+    return bool(is_private) or any("@" in cell for cell in column.values)
+
+
+def _with_people_numbered(entries: Sequence[Entry]) -> list[Entry]:
+    numbers = count(1)
+    pseudonym = cache(lambda name: name and f"p{next(numbers)}")
+    return [(entry[0], pseudonym(entry[1].strip()), *entry[2:]) for entry in entries]
 
 
 def _name_in_log(column: Column) -> str:
