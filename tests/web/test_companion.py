@@ -1,0 +1,84 @@
+"""Bots beside the real cards."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 640}}
+
+
+def open_companion(visit, **settings):
+    page = visit(**PHONE, **settings)
+    page.locator('a[href="companion"]').click()
+    return page
+
+
+def remove(page, *cards):
+    for card in cards:
+        page.locator(f'[name="removed"][value="{card}"]').check()
+
+
+def enter(page, field, text):
+    rows = page.locator(".said").count()
+    page.locator(f'[name="{field}"]').fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator(".said")).to_have_count(rows + 1)
+
+
+def test_bots_play_face_down_from_the_cards_left_and_are_turned_up_at_the_end(visit):
+    page, faults = open_companion(visit), []
+
+    def scan():
+        faults.extend(fault["id"] for fault in Axe().run(page).response["violations"])
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_label("Bots").select_option("5")
+    remove(page, "yellow", "pink", "purple", "gray", "lime")
+    scan()
+    page.get_by_role("button", name="Deal the bots in").click()
+    enter(page, "word", "<b>typo</b>")
+    expect(page.locator(".said bdi")).to_have_text("<b>typo</b>")
+    page.get_by_role("button", name="Take back the last word").click()
+    expect(page.locator(".said")).to_have_count(0)
+    for word in ("banana", "blood", "strawberry", "snow"):
+        enter(page, "word", word)
+    page.reload()
+    expect(page.locator(".said")).to_have_count(4)
+    enter(page, "topic", "Vegetable")
+    expect(page.locator(".bubble")).to_contain_text(page.locator(".said bdi").last.inner_text())
+    expect(page.locator(".card")).to_have_count(0)
+    scan()
+    for turn in range(1, 6):
+        page.get_by_role("button", name=f"Turn up turn {turn}").click()
+    expect(page.locator(".card-name")).to_have_count(25)
+    cards = page.locator(".card-name").all_inner_texts()[::5]
+    assert len(set(cards)) == 5
+    assert (cards[1], cards[3]) == ("Red", "White")
+    assert "Yellow" not in cards
+    scan()
+    assert faults == []
+
+
+def test_too_few_cards_and_an_unknown_topic_are_explained(visit):
+    page = open_companion(visit)
+    page.get_by_label("Turns").select_option("15")
+    remove(page, "red")
+    page.get_by_role("button", name="Deal the bots in").click()
+    expect(page.get_by_role("alert")).to_contain_text("leave at least 15 cards in")
+    page.get_by_label("Turns").select_option("5")
+    page.get_by_role("button", name="Deal the bots in").click()
+    page.locator('[name="topic"]').fill("Qzxv wibbles of Zork")
+    page.keyboard.press("Enter")
+    expect(page.locator("#topic-error")).to_contain_text("knows no example")
+
+
+@pytest.mark.parametrize(
+    ("locale", "word", "card"), [("ja-JP", "ポスト", "赤"), ("es-ES", "sangre", "Rojo")]
+)
+def test_it_plays_in_the_browsers_language(visit, locale, word, card):
+    page = open_companion(visit, locale=locale)
+    page.locator(".confirm button").click()
+    for _ in range(5):
+        enter(page, "word", word)
+    page.locator(".confirm button").click()
+    expect(page.locator(".card-name")).to_have_text(card)
