@@ -1,7 +1,7 @@
 """The tables that `matchme pick` and `matchme clue` print."""
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from matchme.cli.terminal.cards import card_text, explain
@@ -36,4 +36,5 @@ def print_clues(deck: Deck, clues: list[Clue]) -> None:
 
 
 def _table(messages: Messages, *columns: str) -> Table:
-    return Table(*(messages(f"column.{column}") for column in columns), box=None)
+    headings = (messages(f"column.{column}") for column in columns)
+    return Table(*(Column(heading, overflow="fold") for heading in headings), box=None)

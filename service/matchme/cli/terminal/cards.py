@@ -1,6 +1,7 @@
 """Cards, and why bots played them, in a terminal."""
 
 from rich.style import Style
+from rich.table import Column, Table
 from rich.text import Text
 
 from matchme.game.cards import Card
@@ -8,6 +9,11 @@ from matchme.languages.messages import Messages
 from matchme.teammates.bot.characters import character_named
 
 _LIGHT = 140
+
+
+def grid(columns: int) -> Table:
+    """Long cells wrap even where there is no space to break at, as in Japanese."""
+    return Table.grid(*(Column(overflow="fold") for _ in range(columns)), padding=(0, 2))
 
 
 def card_text(card: Card) -> Text:

@@ -2,10 +2,9 @@
 
 from itertools import islice
 
-from rich.table import Table
 from rich.text import Text
 
-from matchme.cli.terminal.cards import card_text
+from matchme.cli.terminal.cards import card_text, grid
 from matchme.cli.terminal.screen import Screen
 from matchme.tables.daily import DailyResult
 
@@ -15,7 +14,7 @@ _CARDS_SHOWN = 3
 def show_daily_result(screen: Screen, result: DailyResult) -> None:
     screen.console.print()
     screen.console.rule(Text(screen.messages("daily.crowd")))
-    rows = Table.grid(padding=(0, 2))
+    rows = grid(3)
     for turn in result.turns:
         shares = Text("  ").join(
             Text.assemble(card_text(screen.deck.card(card)), f" {probability:.0%}")

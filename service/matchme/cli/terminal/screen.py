@@ -7,10 +7,9 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 from rich.status import Status
-from rich.table import Table
 from rich.text import Text
 
-from matchme.cli.terminal.cards import card_text, explain, name_text
+from matchme.cli.terminal.cards import card_text, explain, grid, name_text
 from matchme.game.actions import Redraw
 from matchme.game.cards import Deck
 from matchme.game.text import fold
@@ -44,7 +43,7 @@ class Screen:
         self.tell("welcome.help", "dim", quit=self.messages("command.quit"))
 
     def introduce(self, bots: Sequence[str]) -> None:
-        rows = Table.grid(padding=(0, 2))
+        rows = grid(2)
         for name in bots:
             if character := character_named(name):
                 cards = [self.deck.card(card).name for card in character.liked_cards(self.deck)]
@@ -140,7 +139,7 @@ class Screen:
         verdict, style = ("match", "green") if turn.matched else ("miss", "red")
         mark = (self.messages(verdict), style)
         self.console.print(Text.assemble(mark, "  ", (turn.word, "bold")))
-        rows = Table.grid(padding=(0, 2))
+        rows = grid(3)
         for name, pick, reason in zip(names, turn.picks, reasons, strict=True):
             why = Text(self._reason(reason) if reason else "", "dim")
             rows.add_row(name_text(name), card_text(self.deck.card(pick)), why)

@@ -26,6 +26,8 @@ _FEWEST_IN_ROTATION = 4
 _MOST_CONSIDERED = 24
 _INTEREST_BONUS = 0.08
 """What a clue gains for each standard deviation by which it suits a character's interests."""
+_TASTE_BONUS = 0.05
+"""What a clue gains by pointing at a card that the character likes."""
 _NEVER_REDRAWN_ABOVE = 0.75
 _WORTH_A_REDRAW = 0.08
 _SUBJECTS_IMAGINED = 6
@@ -152,9 +154,11 @@ class Leader:
             ]
             affinity = np.max(affinities, 0)
             scores += _INTEREST_BONUS * (affinity - affinity.mean()) / (affinity.std() + 1e-6)
+            liked = character.liked_cards(view.deck)
+            scores += [_TASTE_BONUS * (clue.card in liked) for clue in clues]
         order = np.argsort(-scores, kind="stable")
         close = int((scores >= scores.max() - _NEARLY_AS_GOOD).sum())
-        return rng.choice([clues[index] for index in order[: max(close, fewest)]])
+        return clues[int(rng.choice(order[: max(close, fewest)].tolist()))]
 
     async def _as_candidates(
         self, deck: Deck, words: Sequence[tuple[str, str | None]]
