@@ -84,7 +84,8 @@ def cell_text(value: object) -> str:
     """Workbooks and data frames keep whole numbers as 3.0, and a gap as NaN."""
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    # A cell's error, such as #DIV/0!, reads as it would in a CSV file.
+    return "" if value is None else str(getattr(value, "value", value))
 
 
 def _holds(cells: Iterable[str], header: Collection[str]) -> bool:
@@ -156,7 +157,7 @@ class _Worksheet(Sheet):
         return self._rows_of(self.name)
 
     def _rows_of(self, name: str) -> Iterator[NumberedRow]:
-        for line, values in enumerate(self._sheets[name].iter_rows(), 1):
+        for line, values in enumerate(self._sheets[name].iter_rows(preserve_errors=True), 1):
             cells = [value if type(value) is str else cell_text(value) for value in values]
             if cells[0].strip() or "".join(cells).strip():
                 yield line, cells

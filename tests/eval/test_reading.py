@@ -52,6 +52,8 @@ def test_json_lines_read_as_csv_does(write):
         '"weight": 0.5}\n\n{"deck": "color", "word": "ash", "pick": "gray", "hand": null}'
     )
     assert contents(write("log.jsonl", lines)) == contents(write("clean.csv", CLEAN))
+    array = f"[{lines.replace('}', '},', 1)}]"
+    assert contents(write("log.json", array)) == contents(write("clean.csv", CLEAN))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,11 @@ def test_a_workbook_reads_as_csv_does(write, tmp_path):
     for row in (["Picks"], [], *csv.reader(CLEAN.splitlines()), ["color", 7, "red", None, 2]):
         sheet.append(row)
     book.save(tmp_path / "log.xlsx")
-    assert contents(tmp_path / "log.xlsx") == contents(write("log.csv", CLEAN + "color,7,red,,2"))
+    assert contents(tmp_path / "log.xlsx") == contents(write("log.csv", CLEAN + "color,7,red,,２"))
+    sheet.append(["color", "ash", "red", None, "#DIV/0!"])
+    book.save(tmp_path / "log.xlsx")
+    with pytest.raises(BadLog, match=":7: The weight '#DIV/0!'"):
+        contents(tmp_path / "log.xlsx")
 
 
 def test_whatever_an_early_server_stored_can_be_read(write):

@@ -1,9 +1,11 @@
 """The teammates of a run, each under the name that every table, report and record shows."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache, cached_property
 
+from matchme.game.cards import Deck
 from matchme.game.text import clean_text
 from matchme.teammates.community import CommunityTeammate
 from matchme.teammates.interface import Teammate
@@ -28,7 +30,11 @@ class Lineup:
         return {label: self.roster.teammate(spec) for label, spec in self.specs.items()}
 
     def knows(self, prompt: Prompt) -> bool:
-        return self.roster.default.knows(prompt.deck, prompt.text)
+        return self._knows(prompt.deck, prompt.text)
+
+    @cached_property
+    def _knows(self) -> Callable[[Deck, str], bool]:
+        return cache(self.roster.default.knows)
 
     def encoder_warnings(self, prompts: Iterable[Prompt]) -> list[str]:
         """Says so if the encoder was needed and could not be loaded."""

@@ -113,9 +113,10 @@ def parse_weight(cell: str, delimiter: str) -> float:
 
 def parse_number(text: str, delimiter: str, what: str = "number") -> float:
     """With a decimal point or comma. NaN if it is no number."""
+    text = fold(text)
     # Where spreadsheets use semicolons, a point can group thousands.
     marks = ",." if delimiter == ";" else ","
-    if parts := re.fullmatch(rf"([1-9]\d{{0,2}})[{marks}](\d{{3}})", text.strip()):
+    if parts := re.fullmatch(rf"([1-9]\d{{0,2}})[{marks}](\d{{3}})", text):
         raise BadLog(
             f"The {what} {parts[0]} could be whole or a fraction. "
             f"Write {parts[1]}{parts[2]} or {parts[1]}.{parts[2]}0."

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from operator import itemgetter
@@ -156,6 +157,8 @@ class _JsonLines(_File, _Objects):
     def _rows(
         self, data: bytes, columns: Sequence[str], required: Sequence[str]
     ) -> Iterator[Cells]:
+        if isinstance(array := _parsed(data.removeprefix(BOM_UTF8)), list):
+            return self._cells(enumerate(array, 1), columns, required)
         lines = enumerate(text_lines(self._path, data), 1)
         objects = ((line, _parsed(text)) for line, text in lines if not text.isspace())
         return self._cells(objects, columns, required)
@@ -176,7 +179,7 @@ class Records(_Objects):
         self.sha256 = digest.hexdigest()
 
 
-def _parsed(text: str) -> object:
+def _parsed(text: str | bytes) -> object:
     try:
         return from_json(text)
     except ValueError:

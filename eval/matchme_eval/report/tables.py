@@ -69,7 +69,7 @@ def score_table(log: LogResult) -> Table:
     }
     rows += [[name, with_interval(figure), *[""] * 5] for name, figure in baselines.items()]
     header = ["Teammate", "Agreement", "Share of ceiling"]
-    header += ["Top 3", "Log loss", "Calib. error", "JS dist."]
+    header += ["Top 3", "Log loss", "Cal. error", "JS dist."]
     return Table(f"{log.log}: {size(log)}", header, rows)
 
 
