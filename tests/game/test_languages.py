@@ -128,7 +128,7 @@ def test_select_mode_has_words_of_its_own_that_name_no_colour(language):
 
 
 @pytest.mark.parametrize("language", ["ja", "es"])
-@pytest.mark.parametrize("deck", ["color"])
+@pytest.mark.parametrize("deck", ["color", "shape"])
 def test_subject_cards_are_the_languages_own_and_laid_out_like_the_english(deck, language):
     english, deck = load_deck(deck), load_deck(deck, language)
 

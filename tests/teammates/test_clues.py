@@ -155,3 +155,12 @@ async def test_daily_words_are_those_with_few_picks(roster):
     first = {clue.word.casefold() for clue in daily_words(roster.default, COLOR, hand, Random(0))}
     again = daily_words(roster.default, COLOR, hand, Random(0), dict.fromkeys(first, 30))
     assert not first & {clue.word.casefold() for clue in again}
+
+
+@pytest.mark.parametrize("language", ["en", "es", "ja"])
+async def test_every_printed_colour_topic_has_fifteen_legal_clues(roster, language):
+    deck = load_deck("color", language)
+    topics = {
+        t.text for card in deck.subjects["regular"] for t in card.topics if t.special != "player"
+    }
+    assert not [t for t in topics if len(await roster.clues("default", deck, t, count=15)) < 15]
