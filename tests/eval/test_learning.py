@@ -109,6 +109,14 @@ def test_keyless_picks_together_weigh_as_a_few_players(write, figures):
     assert probabilities("banana")["black"] < 0.2
 
 
+def test_in_an_early_export_only_a_second_game_proves_a_key(write, figures):
+    honest = [f"color,zorblat,pink,,{n % 10:032x},g{n},1,," for n in range(20)]
+    flood = [f"color,zorblat,black,,{n:032x},g{n},1,," for n in range(20, 50)]
+    header = "deck,word,pick,hand,player,game,turn,topic,level"
+    result = figures("fit", write("log.csv", "\n".join([header, *honest, *flood])))
+    assert likeliest("zorblat") == "pink" and any("30 picks" in w for w in result["warnings"])
+
+
 def test_words_that_differ_in_a_mark_or_a_language_are_fitted_apart(write, figures):
     cards = {
         ("ja", "ガラス"): "pale_blue",

@@ -28,10 +28,10 @@ REAL = Path(
 ).resolve()
 # Words, ceiling, and a floor on the agreement of the lexicon alone.
 ON_THE_REAL_STUDIES = {
-    "objects-coda": (495, 0.690, 0.56),
+    "objects-coda": (495, 0.690, 0.55),
     "party-hues-en": (98, 0.739, 0.65),
-    "party-hues-es": (100, 0.738, 0.2),
-    "shapes-buchanan": (73, 0.970, 0.68),
+    "party-hues-es": (100, 0.738, 0.63),
+    "shapes-buchanan": (73, 0.970, 0.72),
 }
 
 

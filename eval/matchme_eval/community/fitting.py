@@ -117,8 +117,8 @@ def _lexicon_votes(prior: Floats, counts: Floats, chances: Floats) -> Floats:
 
 def _gamma_poisson(weight: float, prior: Floats, counts: Floats, chances: Floats) -> Floats:
     """The log likelihood of the counts, less the terms that do not depend on the weight."""
-    shape = weight * prior
-    ways = _log_gamma(shape + counts) - _log_gamma(shape)
+    shape, ways, picked = weight * prior, np.zeros_like(counts), counts > 0
+    ways[picked] = _log_gamma((shape + counts)[picked]) - _log_gamma(shape[picked])
     return np.asarray(ways + shape * np.log(weight) - (shape + counts) * np.log(weight + chances))
 
 

@@ -1,7 +1,8 @@
 """`fit`: a community's teammate, and what it gains on picks that it has not seen."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -15,13 +16,16 @@ from matchme_eval.benchmark.lineup import started_lineup
 from matchme_eval.community.fitted_picks import remember_picks
 from matchme_eval.community.fitting import KEYLESS_PLAYERS, fit_tastes
 from matchme_eval.logs.cells import CellParser
-from matchme_eval.logs.picks import Column, Floats, Ints, Picks, Prompt
+from matchme_eval.logs.picks import Column, Floats, Ints, Mask, Picks, Prompt, group_by
 from matchme_eval.logs.reading import named_paths, read_sources
-from matchme_eval.logs.sources import file_source
+from matchme_eval.logs.sources import Source, file_source
 from matchme_eval.metrics.baselines import Ceiling, ceiling_is_reliable
 from matchme_eval.metrics.estimates import POSITIVE, UNBOUNDED, Estimate, mean_of, over_words
 from matchme_eval.metrics.marks import looked_up, mark
 from matchme_eval.metrics.scoring import standing
+
+_EARLY_EXPORT = {"deck", "word", "pick", "hand", "player", "game", "turn", "topic", "level"}
+_SERVERS_PLAYER_ID = re.compile("[0-9a-f]{32}")
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,12 @@ async def learn(
 ) -> tuple[Community, Fit]:
     sources = [*map(file_source, named_paths(paths).values())]
     picks, warnings = read_sources(sources, parser)
+    if (unproven := _maybe_keyless(picks, sources)).any():
+        picks = replace(picks, keyless=picks.keyless | unproven)
+        warnings.append(
+            "An export with no keyed column does not say who had a player_key, so players of a "
+            "single game are taken to have had none. Export again to count them in full."
+        )
     async with started_lineup({"default": "default"}) as lineup:
         progress = partial(track, "default")
         answers = await ask(lineup.roster.default, picks, FailureWatch("default"), progress)
@@ -78,6 +88,14 @@ async def learn(
         decks=decks,
     )
     return community, Fit(warnings, len(picks), len(picks.word.present()), players, checks)
+
+
+def _maybe_keyless(picks: Picks, sources: Sequence[Source]) -> Mask:
+    """In the first servers' exports, only a second game shows that a player had a key."""
+    early = np.array([source.columns == _EARLY_EXPORT for source in sources])[picks.source]
+    first_rows, _ = group_by(picks.player.codes, picks.columns["game"].codes)
+    one_game = np.bincount(picks.player.codes[first_rows])[picks.player.codes] == 1
+    return np.asarray(early & one_game & picks.player.test(_SERVERS_PLAYER_ID.fullmatch))
 
 
 def _root(prompt: Prompt) -> str:

@@ -52,7 +52,7 @@ class Column(Generic[T]):
     values: Sequence[T]
     codes: Ints
 
-    def __getitem__(self, rows: Mask | Ints) -> "Column[T]":
+    def __getitem__(self, rows: Mask | Ints | slice) -> "Column[T]":
         return Column(self.values, self.codes[rows])
 
     def at(self, row: int) -> T:

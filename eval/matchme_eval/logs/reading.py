@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -65,7 +65,7 @@ class _RawColumns:
         # Numbered as they first occur, so that words keep the log's order.
         _, first_rows, combination = np.unique(keys, return_index=True, return_inverse=True)
         order = np.argsort(first_rows)
-        cells = [Column(self._sources, self.source), *columns]
+        cells: list[Column[Any]] = [Column(self._sources, self.source), *columns]
         values: dict[T, int] = {}
         codes, problems = np.full(len(order), -1, np.int32), {}
         rows = zip(*(column[first_rows[order]].to_list() for column in cells), strict=True)
