@@ -105,7 +105,7 @@ def lead(page, word="Banana"):
     if step(page) == "say":
         if page.locator("#clue").count():
             page.locator("#clue").fill(word)
-        button = page.locator(".leading .button").first
+        button = page.locator(".leading .button:not(.microphone)").first
         _answer(page, button, button.click)
 
 

@@ -32,7 +32,8 @@ def test_a_daily_game_resumes_counts_once_and_is_shared_without_spoilers(visit):
     assert heading.startswith("Match Me! colours · ") and link == home
 
     page.goto(home)
-    expect(button).to_contain_text("see your result🔥 1 day")
+    expect(button).to_contain_text("see your result")
+    expect(page.locator(".daily h2")).to_contain_text("🔥 1 day")
     button.click()
     expect(page.locator(".crowd")).to_have_count(5)
     assert page.url == game

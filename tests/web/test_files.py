@@ -53,6 +53,9 @@ def test_an_unknown_picture_is_not_found(http, path):
 @pytest.mark.parametrize("locale", ["en", "ja"])
 def test_a_first_visit_and_a_whole_game_load_under_150_kb(visit, locale):
     page = visit(locale=locale)
+    page.wait_for_selector(".box")
+    _, _, unpacked = page.evaluate(WEIGH)
+    assert unpacked < 150_000
     page.locator(".box").last.click()
     play_alone(page)
     _, sent, _ = page.evaluate(WEIGH)

@@ -1,5 +1,8 @@
 """A table whose people and options change during the evening."""
 
+import json
+
+import httpx
 from playwright.sync_api import expect
 
 from tests.web.players import (
@@ -101,6 +104,16 @@ def test_the_turn_timer_counts_down(visit):
     timer = tom.get_by_role("timer")
     expect(timer).to_contain_text("s left")
     expect(timer).not_to_have_text(timer.inner_text())
+
+
+def test_a_card_that_the_timer_played_is_told(visit, web_server):
+    body = {"bots": 1, "turn_seconds": 2, "turns": 15}
+    ticket = httpx.post(f"{web_server.url}/v1/games", json=body).json()
+    page = visit()
+    seat = json.dumps([{"id": ticket["game_id"], "token": ticket["token"]}])
+    page.evaluate("seat => localStorage.setItem('matchme.games', seat)", seat)
+    page.goto(f"{page.url}?game={ticket['game_id']}")
+    expect(page.locator("#toast")).to_contain_text("A bot played")
 
 
 def test_a_seat_moves_to_another_device_by_a_link_that_works_once(visit):

@@ -1,26 +1,28 @@
 // Starts the page, and shows the landing page or the game that the address names.
 
 import { openDialog } from "./dialogs/dialog.js";
-import { showGame } from "./game/game.js";
 import { showHome } from "./home/home.js";
-import { byId, fill } from "./lib/dom.js";
-import { translatePage } from "./lib/messages.js";
+import { byId, fill, notify } from "./lib/dom.js";
+import { t, translatePage } from "./lib/messages.js";
 import { watchEncoder } from "./lib/notices.js";
 import { gameInAddress } from "./lib/route.js";
 import { wireSound } from "./lib/sound.js";
 import { decksIn, loadFont } from "./pieces/cards.js";
 
+// The game's scripts are a third of the page, so the landing page appears without them.
+const loadGame = () => import("./game/game.js").catch(() => notify(t("unreachable")));
 let visit;
 
-function show() {
+async function show() {
   visit?.abort();
   visit = new AbortController();
   const id = gameInAddress();
   document.querySelector("dialog[open]")?.close();
   byId("home").hidden = Boolean(id);
   fill(byId("game"));
-  if (id) showGame(id, byId("game"), visit.signal);
-  else showHome(decks, visit.signal);
+  const { signal } = visit;
+  if (id) (await loadGame())?.showGame(id, byId("game"), signal);
+  else showHome(decks, signal);
 }
 
 addEventListener("click", ({ target }) => {
@@ -38,6 +40,8 @@ function ignoreRepeat(event) {
 addEventListener("click", ignoreRepeat, true);
 addEventListener("keydown", ignoreRepeat, true);
 
+if (gameInAddress()) loadGame();
+else byId("boxes").addEventListener("pointerenter", loadGame, { once: true });
 translatePage();
 wireSound(byId("sound"));
 watchEncoder();

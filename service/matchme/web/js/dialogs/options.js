@@ -48,7 +48,11 @@ export async function content(dialog) {
     showOptionCount();
     const mine = (latest = fault());
     const sentence = await mine;
-    if (mine === latest && error.textContent !== sentence) error.textContent = sentence;
+    if (mine === latest && error.textContent !== sentence) {
+      error.textContent = sentence;
+      // The message must not cover the field that is being mended.
+      fields.querySelector(":focus")?.scrollIntoView({ block: "center" });
+    }
     return sentence;
   }
   function oninput({ target }) {

@@ -30,6 +30,8 @@ export function tableControls(game) {
     const news = view.waiting_place === null ? t("waiting.others", { names }) : t("waiting.you");
     redraw(queue, names.length && news, () => names.length > 0 && news);
     const away = missing(view).length > 0;
+    // Fetched ahead, since trouble with the network is often why it is wanted.
+    if (away) import("../dialogs/people.js").catch(() => {});
     const between = view.phase === "lobby" || (view.result && !view.rematch && !view.daily);
     const hosts = between && view.seat === view.host;
     redraw(links, [away, hosts], () => [

@@ -2,7 +2,7 @@
 
 import { request } from "../lib/api.js";
 import { attempt, byId, fill, h } from "../lib/dom.js";
-import { language, t } from "../lib/messages.js";
+import { locale, t } from "../lib/messages.js";
 import { playerKey } from "../lib/saved.js";
 import { createGame, enterGame, tableLanguage } from "./new-game.js";
 
@@ -26,21 +26,17 @@ function dailyButton(deck) {
     if (game_id && token) enterGame({ game_id, token });
     else await createGame({ deck, language, daily: date });
   });
-  status().then(
-    ({ state, streak }) =>
-      fill(
-        note,
-        t(`daily.${state}`),
-        streak > 0 && h("span", t("daily.streak", { count: streak })),
-      ),
-    () => {},
-  );
+  function show({ state, streak }) {
+    fill(note, t(`daily.${state}`));
+    fill(byId("daily-streak"), streak > 0 && t("daily.streak", { count: streak }));
+  }
+  status().then(show, () => {});
   return h("button.button", { onclick }, t("daily.play", { deck: deck.plural }), " ", note);
 }
 
 export function showDaily(decks, signal) {
   function draw() {
-    byId("daily-date").textContent = new Date().toLocaleDateString(language, {
+    byId("daily-date").textContent = new Date().toLocaleDateString(locale, {
       month: "long",
       day: "numeric",
     });

@@ -23,17 +23,22 @@ async function chooseLanguage() {
 
 export const language = await chooseLanguage();
 
-export const listed = (words) => new Intl.ListFormat(language).format(words);
-export const percent = (probability) => probability.toLocaleString(language, { style: "percent" });
+/** The language with the region that the browser gives it, such as es-MX. */
+export const localeOf = (id) =>
+  navigator.languages.find((tag) => /^(\w+)-[A-Z]{2}$/.exec(tag)?.[1] === id) ?? id;
+export const locale = localeOf(language);
+
+export const listed = (words) => new Intl.ListFormat(locale).format(words);
+export const percent = (probability) => probability.toLocaleString(locale, { style: "percent" });
 export const hasMessage = (key) => messages.has(key);
 
 /** The message's text and its parameters, in turn. `count` chooses among its plural forms. */
 function parts(key, params, wrap) {
   let text = messages.get(key);
   if (text === undefined) console.error(`Missing message: ${(text = key)}`);
-  if (text.other) text = text[new Intl.PluralRules(language).select(params.count)] ?? text.other;
+  if (text.other) text = text[new Intl.PluralRules(locale).select(params.count)] ?? text.other;
   const worded = (value) =>
-    Array.isArray(value) ? listed(value) : (value?.toLocaleString(language) ?? "");
+    Array.isArray(value) ? listed(value) : (value?.toLocaleString(locale) ?? "");
   return text.split(/\{(\w+)\}/).map((part, at) => (at % 2 ? wrap(worded(params[part])) : part));
 }
 

@@ -23,7 +23,7 @@ export function lobbyScreen(game, first) {
   const [invite, controls] = [h("section.invite"), tableControls(game)];
   const title = t(first.seat === null ? "lobby.guest" : "lobby.seated");
   const heading = h("h1", { tabindex: -1 }, title);
-  const felt = h(".felt", heading, count, chairs, actions, summary, controls.element);
+  const felt = h(".felt", heading, count, chairs, actions);
   setTitle(title);
   retrying(() => request("GET", `${game.path}/invite`), game.signal).then(
     (answer) => fill(invite, h("h2", t("invite.title")), linkPanel(answer)),
@@ -57,5 +57,5 @@ export function lobbyScreen(game, first) {
     });
     controls.update(view);
   }
-  return { element: h(".lobby", felt, invite), update };
+  return { element: h(".lobby", felt, invite, h("", summary, controls.element)), update };
 }

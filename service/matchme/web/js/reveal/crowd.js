@@ -3,14 +3,14 @@
 import { request, retrying } from "../lib/api.js";
 import { copyButtons } from "../lib/clipboard.js";
 import { fill, h } from "../lib/dom.js";
-import { language, percent, t } from "../lib/messages.js";
+import { locale, percent, t } from "../lib/messages.js";
 import { odds } from "../pieces/odds.js";
 import { scoreOf } from "./verdict.js";
 
 const CARDS_SHOWN = 3;
 
 function shareText({ result }, deck, { date, counts, streak }) {
-  const day = new Date(date).toLocaleDateString(language, { dateStyle: "medium", timeZone: "UTC" });
+  const day = new Date(date).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" });
   const lines = [
     `Match Me! ${deck.plural} · ${day}`,
     `${result.turns.map(({ matched }) => (matched ? "🟩" : "🟥")).join("")} ${scoreOf(result)}`,

@@ -111,7 +111,8 @@ export function revealScreen(game, view) {
   async function perform() {
     setTitle(t("reveal.title"));
     const last = view.played.at(-1);
-    if (last && !seenBefore) announce(t("said.you_played", deck.card(last)));
+    const own = last && !turns.at(-1).stand_ins.includes(view.seat);
+    if (own && !seenBefore) announce(t("said.you_played", deck.card(last)));
     countGame(view);
     if (!calm() && !seenBefore) {
       await sleep(BEAT_MS * 2);

@@ -49,7 +49,7 @@ export function narration(view) {
 }
 
 /** What has happened between two views that the state of play does not tell. */
-export function happenings(before, view, deck) {
+export function happenings(before, view) {
   const drawn = ({ subject, choices }) =>
     `${subject?.number ?? choices.map((card) => card.number)}`;
   const stillLeading = view.turn === before.turn && (before.subject || !view.subject);
@@ -58,9 +58,7 @@ export function happenings(before, view, deck) {
     ({ kind }, seat) =>
       kind === "person" && seat !== view.seat && view.face_down[seat] > before.face_down[seat],
   );
-  return [
-    ...view.played.slice(before.played.length).map((id) => t("said.you_played", deck.card(id))),
-    ...played.map((seat) => t("said.played", seat)),
-    redrew && t("said.redrew"),
-  ].filter(Boolean);
+  return [...played.map((seat) => t("said.played", seat)), redrew && t("said.redrew")].filter(
+    Boolean,
+  );
 }

@@ -62,6 +62,7 @@ export function handOfCards(game, view) {
   const onsubmit = attempt(error, async () => {
     // A retry must send the card that was confirmed, so the choice is closed meanwhile.
     cards.disabled = true;
+    saveGame(game.id, { draft: { turn: view.turn, card: chosen.card, confirmed: true } });
     if (!calm()) layDown(cards.querySelector(":checked + .card"), view);
     try {
       await game.send("POST", "/actions", chosen);

@@ -1,7 +1,7 @@
 // Taking a clue by voice. What was heard goes into the box, for the player to confirm.
 
 import { h } from "../lib/dom.js";
-import { t } from "../lib/messages.js";
+import { localeOf, t } from "../lib/messages.js";
 import { announce } from "../lib/notices.js";
 import { Recogniser } from "../lib/voice.js";
 
@@ -12,9 +12,7 @@ let unusable = false;
 export function addMicrophone(input, enter, error) {
   if (!Recogniser || unusable) return;
   const recogniser = new Recogniser();
-  // The region, where the browser names one, improves recognition.
-  recogniser.lang =
-    navigator.languages.find((tag) => tag.startsWith(`${input.lang}-`)) ?? input.lang;
+  recogniser.lang = localeOf(input.lang);
   const attributes = { type: "button", "aria-label": t("microphone.button"), onclick: toggle };
   const button = h("button.button.microphone", attributes, "🎤");
 

@@ -1,10 +1,10 @@
 // The card table during play.
 
 import { isReplaced, tableControls, takeBackButton } from "../game/controls.js";
-import { h, redraw } from "../lib/dom.js";
+import { h, notify, redraw } from "../lib/dom.js";
 import { rich, t } from "../lib/messages.js";
 import { announce, setTitle } from "../lib/notices.js";
-import { load } from "../lib/saved.js";
+import { load, savedGame } from "../lib/saved.js";
 import { play } from "../lib/sound.js";
 import { bigWord, cardFace, picture, subjectCard } from "../pieces/cards.js";
 import { face } from "../pieces/faces.js";
@@ -60,8 +60,8 @@ export function tableScreen(game, first) {
   const stage = h(".stage", !first.daily && subject, voice);
   const element = h(
     ".table",
-    h(".felt", h(".heading", heading, timer.element), seats, stage),
-    h("section.hand", prompt, advice, takeBack, hand, controls.element),
+    h(".felt", heading, seats, stage),
+    h("section.hand", timer.element, prompt, advice, takeBack, hand, controls.element),
     pad,
     setAside(first, deck),
   );
@@ -73,6 +73,16 @@ export function tableScreen(game, first) {
     if (sentence === said || !element.isConnected) return;
     announce((said = sentence));
     if (view.legal_actions.length) play("turn");
+  }
+
+  /** A card that the turn timer played must not pass for the player's own choice. */
+  function tellOwnCard(view) {
+    const card = deck.card(view.played.at(-1));
+    const { draft } = savedGame(game.id);
+    const confirmed = draft?.confirmed && draft.card === card.id;
+    if (isReplaced(view)) announce(t("hand.played_for_you", card));
+    else if (view.options.turn_seconds && !confirmed) notify(t("hand.played_for_you", card));
+    else announce(t("said.you_played", card));
   }
 
   function sayBotsClue({ turn, word, language, seats, leader }) {
@@ -138,7 +148,8 @@ export function tableScreen(game, first) {
     const step = JSON.stringify([turn, legal_actions, replaced]);
     if (step !== lastStep) guideFocus();
     lastStep = step;
-    happenings(before, view, deck).forEach(announce);
+    if (view.played.length > before.played.length) tellOwnCard(view);
+    happenings(before, view).forEach(announce);
     before = view;
     sayBotsClue(view);
     [settling, slow].forEach(clearTimeout);
