@@ -57,7 +57,7 @@ class _Server(uvicorn.Server):
         # What is loaded by now is never freed, so the garbage collector can skip it.
         gc.freeze()
         # Collect rarely: a full collection pauses every table, and there are few cycles to find.
-        gc.set_threshold(50_000, 2, 50)
+        gc.set_threshold(5_000, 2, 200)
         self._on_serving()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
