@@ -212,3 +212,8 @@ def test_the_daily_game_from_the_landing_page_to_the_crowd(client):
 def test_a_daily_game_is_the_same_for_everyone(client, options):
     answer = client.post("/v1/games", json={"daily": "today", **options})
     assert refusal(answer) == (422, "invalid_options")
+
+
+def test_an_action_of_great_length_is_refused_undecided(client):
+    answer = client.create(bots=1).act({"type": "play", "turn": 1, "card": "é" * 20_000})
+    assert refusal(answer) == (413, "body_too_large")

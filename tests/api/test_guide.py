@@ -46,6 +46,10 @@ def test_the_outside_player_says_why_it_is_refused(server, client):
 
 def test_every_route_and_setting_is_documented(client):
     for path in client.get("/openapi.json").json()["paths"]:
-        assert path.replace("{game_id}", "{id}").replace("{seat}", "{n}") in page("api.md")
+        written = re.sub("{(seat|place)}", "{n}", re.sub(r"{\w+_id}", "{id}", path))
+        if written.startswith("/v1/surveys/{id}"):
+            assert written.removeprefix("/v1/surveys/{id}") in page("surveys.md")
+        else:
+            assert written in page("api.md")
     for name in Settings.model_fields:
         assert f"`MATCHME_{name.upper()}`" in page("deployment.md")

@@ -146,7 +146,7 @@ def _contents(file: Path) -> tuple[Sequence[str], set[tuple[str, ...]]]:
 
 
 def _write_workbook(file: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+    from xlsxwriter import Workbook
 
     with replacing_path(file) as draft, Workbook(draft, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("picks")

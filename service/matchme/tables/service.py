@@ -227,8 +227,9 @@ class Tables:
         game = table.game
         if game is None or self.roster.encoder.downloaded is None:
             return
-        is_default = self.teammates.get(table.setup.teammate) == "default"
-        if not (is_default and any(other.played_by_bot for other in table.seats)):
+        spec = self.teammates.get(table.setup.teammate, "default")
+        needs_encoder = spec == "default" or spec.startswith("fitted:")
+        if not (needs_encoder and any(other.played_by_bot for other in table.seats)):
             return
         turn = game.apply(seat, clue).turn
         is_new_word = turn is not game.turn and turn.topic and turn.topic.special != "player"

@@ -6,8 +6,12 @@ from fastapi import APIRouter, Body, Request, Response
 
 from matchme.api.context import context_of, token_of
 from matchme.api.openapi import ACTION_EXAMPLES, SEAT_REQUIRED
+from matchme.api.problems import BodyTooLarge
 from matchme.api.routes.models import PostedAction
 from matchme.tables.state.view import View
+
+_MAX_BYTES = 2**14
+"""Every game waits while a move is decided, so its text must be short."""
 
 router = APIRouter(tags=["games"], strict_content_type=False)
 
@@ -23,5 +27,7 @@ async def act(
     A repeat changes nothing and answers 200. A different action for a step already taken is 409.
     """
     token = token_of(request)
+    if len(await request.body()) > _MAX_BYTES:
+        raise BodyTooLarge(f"An action can be up to {_MAX_BYTES:,} bytes.", limit=_MAX_BYTES)
     snapshot = await context_of(request).tables.act(game_id, token, action)
     return Response(snapshot.json(token), media_type="application/json")
