@@ -1,9 +1,10 @@
 """A saved run: a row for each pick and teammate, for analysis elsewhere or for `compare`."""
 
 import csv
+import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress
@@ -34,6 +35,7 @@ _COLUMNS = (
 _OF_THE_ANSWER = ("source", "question", "probabilities", "reply", "fallback", "tokens", "seconds")
 _REQUIRED = ("deck", "word", "pick", "teammate", "probabilities")
 _LONGEST_REPLY = 1 << 30
+_Encode = Callable[[dict[str, float]], object]
 _Probabilities = TypeAdapter(dict[str, NonNegativeFloat])
 
 
@@ -48,17 +50,18 @@ class SavedRuns:
 
 def write_pick_rows(path: Path, marked: Sequence[MarkedLog]) -> None:
     with replacing(path) as file:
-        write_records(file, pick_rows(marked), is_json_lines(path))
+        as_json = is_json_lines(path)
+        write_records(file, pick_rows(marked, dict if as_json else json.dumps), as_json)
 
 
-def pick_rows(marked: Sequence[MarkedLog]) -> Iterator[dict[str, Any]]:
+def pick_rows(marked: Sequence[MarkedLog], encode: _Encode = dict) -> Iterator[dict[str, Any]]:
     """A question's tokens and seconds stand in its first row alone, so that they can be summed."""
     for each in marked:
         for label, own in each.teammates.items():
-            yield from _rows(each.log, label, own)
+            yield from _rows(each.log, label, own, encode)
 
 
-def _rows(log: Log, label: str, own: Performance) -> Iterator[dict[str, Any]]:
+def _rows(log: Log, label: str, own: Performance, encode: _Encode) -> Iterator[dict[str, Any]]:
     picks, answers, seen = log.picks, own.answers, set()
     others = {name: column for name, column in picks.columns.items() if name not in _COLUMNS}
     hands, names = (
@@ -67,9 +70,9 @@ def _rows(log: Log, label: str, own: Performance) -> Iterator[dict[str, Any]]:
     )
 
     @lru_cache(maxsize=1 << 16)
-    def by_card(question: int, deck: Deck) -> dict[str, float] | None:
+    def by_card(question: int, deck: Deck) -> object:
         row = answers.probabilities[question].tolist()
-        return None if math.isnan(row[0]) else dict(zip(deck.card_ids, row, strict=False))
+        return None if math.isnan(row[0]) else encode(dict(zip(deck.card_ids, row, strict=False)))
 
     for rows, probabilities in within_hands(picks, answers.scores):
         arrays = (picks.line, picks.card, picks.weight, answers.question)

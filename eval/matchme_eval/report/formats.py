@@ -1,9 +1,9 @@
 """Tables as Markdown, LaTeX and CSV. Whatever a cell holds stays text in each."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any, TextIO
 
@@ -79,12 +79,12 @@ def write_records(file: TextIO, records: Iterable[Mapping[str, Any]], as_json: b
 
 def _as_cells(record: Mapping[str, Any]) -> dict[str, Any]:
     """No cell runs as a formula. An id that is a plain number is left as it is, to join on."""
-    cells = dict(record)
-    for name, value in record.items():
-        if type(value) is str:
-            plain = value[:1].isalnum() and ";" not in value and "\t" not in value
-            if value and not plain and name not in TYPED_BY_PEOPLE:
-                cells[name] = guard_cell(value)
-        elif type(value) is dict:
-            cells[name] = json.dumps(value, ensure_ascii=False)
-    return cells
+    return {
+        name: _inert(value) if type(value) is str and name not in TYPED_BY_PEOPLE else value
+        for name, value in record.items()
+    }
+
+
+@lru_cache(maxsize=1 << 16)
+def _inert(text: str) -> str:
+    return text if text[:1].isalnum() and ";" not in text and "\t" not in text else guard_cell(text)
