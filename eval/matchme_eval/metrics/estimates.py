@@ -75,7 +75,7 @@ Figure = Estimate | Proportion
 @cache
 def _t_quantile(degrees: int) -> float:
     """95% of Student's t lies within this of 0."""
-    import mpmath  # type: ignore[import-untyped, unused-ignore]
+    import mpmath
 
     def excess(t: float) -> object:
         return mpmath.betainc(0.5, degrees / 2, 0, t**2 / (t**2 + degrees), regularized=True) - 0.95
