@@ -7,6 +7,8 @@ goes on where it stopped, and writes over what it left half done.
 import hashlib
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -17,6 +19,7 @@ from matchme_embeddings.encoder.model import REVISION
 
 _FORMAT = 1
 """Goes up when the converted files or the graph change."""
+_HASHING_THREADS = 4
 
 Progress = Callable[[int, int], None]
 """Called with the steps done, and all steps. It may raise to stop the work."""
@@ -29,7 +32,9 @@ def default_folder() -> Path:
 def prepare(folder: Path, source: Path | None, progress: Progress) -> None:
     """Fill in what is missing or damaged, from the model in `source` or else from the hub."""
     todo = steps()
-    missing = [name for name in todo if not _is_whole(folder, name)]
+    with ThreadPoolExecutor(_HASHING_THREADS) as pool:
+        checked = zip(todo, pool.map(partial(_is_whole, folder), todo), strict=True)
+        missing = [name for name, is_whole in checked if not is_whole]
     if not missing:
         return
     from filelock import FileLock
