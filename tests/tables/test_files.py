@@ -19,6 +19,7 @@ from matchme.cli.main import app
 from matchme.game.options import agree_options
 from matchme.tables.picklog import unguard_cell, write_rows
 from matchme.tables.service import open_tables
+from matchme.tables.state.seats import player_id
 from matchme.tables.storage.picks import read_picks
 from matchme.teammates.roster import Roster
 from tests import needs
@@ -26,6 +27,7 @@ from tests.decks import COLOR
 from tests.tables.playing import play
 
 DB = "sqlite:///g.db"
+KEY = "the secret key of Ann"
 AWKWARD = ["=1+1", "x;=1+1;", "007", "http://a.example", "ガラス", "#N/A"]
 
 
@@ -45,7 +47,7 @@ def play_a_game(db=DB, meanwhile=lambda: None):
     async def game():
         options = agree_options(COLOR, clue_mode="select", subjects=[[w] for w in AWKWARD * 3])
         async with open_tables(db, Roster()) as tables:
-            await play(tables, *await tables.create(options, "Ann", bots=1))
+            await play(tables, *await tables.create(options, "Ann", bots=1, player_key=KEY))
             return meanwhile()
 
     return asyncio.run(game())
@@ -103,6 +105,28 @@ def test_an_export_replaces_an_earlier_one_but_not_another_databases(name):
     before = contents()
     assert "--force" in matchme("export", name, db="sqlite:///other.db").stderr
     assert contents() == before
+
+
+def test_a_player_who_is_forgotten_does_not_stop_the_next_export():
+    async def forget():
+        async with open_tables(DB, Roster()) as tables:
+            await tables.erase_memory(KEY)
+
+    play_a_game()
+    matchme("export", "p.csv")
+    asyncio.run(forget())
+    assert matchme("export", "p.csv").exit_code == 0
+    assert player_id(KEY) not in Path("p.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["p.csv", "p.jsonl"])
+@pytest.mark.parametrize(
+    "text", ["My diary", "[1]", "7", '{}\n{"a": 1}', "word,pick\na,b,c", "\0\xff"]
+)
+def test_a_file_that_is_no_export_is_not_replaced(name, text):
+    play_a_game()
+    Path(name).write_text(text, "latin-1")
+    assert "--force" in matchme("export", name).stderr and Path(name).read_text("latin-1") == text
 
 
 def test_an_export_with_fewer_columns_is_replaced():

@@ -102,7 +102,7 @@ def test_every_pick_becomes_a_row(old_url):
 
 def test_whatever_was_stored_is_exported_fit_to_read(old_url, tmp_path):
     file = shutil.copy(OLD / "export.csv", tmp_path / "picks.csv")
-    done = CliRunner().invoke(app, ["export", str(file), "--db", old_url, "--force"])
+    done = CliRunner().invoke(app, ["export", str(file), "--db", old_url])
     assert "11 picks" in done.stdout
     assert all(clean_text(row["word"]) == row["word"] for row in rows_of(file))
     with sa.create_engine(database_url(old_url), poolclass=sa.NullPool).connect() as connection:

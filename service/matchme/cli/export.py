@@ -1,9 +1,11 @@
 """`matchme export`: people's picks from finished games, as a pick log."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +34,7 @@ _OTHER_FORMATS = (
     *(".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".parquet", ".feather", ".sav", ".dta", ".rds"),
     *(".gz", ".bz2", ".xz", ".zst", ".zip", ".db", ".sqlite", ".sqlite3", ".html", ".pdf", ".xml"),
 )
+_CHANGED_BY_FORGETTING = ("player", "game")
 _MOST_WORKBOOK_ROWS = 2**20 - 1
 
 
@@ -63,7 +66,7 @@ def write_export(
     suffix = file.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise CannotExport(f"Cannot write a {suffix} file. Use .csv, .tsv, .jsonl or .xlsx.")
-    old_columns, old_rows = _contents(file) if file.is_file() and not force else ((), set())
+    old_columns, old_rows = _contents(file) if file.is_file() and not force else ((), Counter())
     count = 0
 
     def checked() -> Iterator[Row]:
@@ -71,10 +74,10 @@ def write_export(
         for row in rows:
             count += 1
             if old_rows:
-                old_rows.discard(tuple([cell_text(row.get(name)) for name in old_columns]))
+                old_rows[_identity(row, old_columns)] -= 1
             yield row
         # The file may hold the only copy of picks from another database, or no picks at all.
-        if old_rows:
+        if +old_rows:
             raise _would_lose(file)
 
     if suffix == ".xlsx":
@@ -86,6 +89,7 @@ def write_export(
     return count
 
 
+@lru_cache(maxsize=16)
 def iso_time(seconds: float | None) -> str | None:
     if seconds is None:
         return None
@@ -95,10 +99,9 @@ def iso_time(seconds: float | None) -> str | None:
 def _rows(db: str | None) -> Iterator[Row]:
     from matchme.tables.storage.picks import read_picks
 
-    readable, time_of = lru_cache(4096)(_readable), lru_cache(16)(iso_time)
     for pick in read_picks(db):
         # The clue of the Players card is somebody's name.
-        if pick.special != "player" and (word := readable(pick.word)):
+        if pick.special != "player" and (word := _readable(pick.word)):
             yield {
                 "deck": pick.deck,
                 "word": word,
@@ -107,15 +110,16 @@ def _rows(db: str | None) -> Iterator[Row]:
                 "player": pick.player,
                 "game": pick.game,
                 "turn": pick.turn,
-                "topic": pick.topic and readable(pick.topic),
+                "topic": pick.topic and _readable(pick.topic),
                 "level": pick.level,
                 "language": pick.language,
-                "time": time_of(pick.saved_at),
+                "time": iso_time(pick.saved_at),
                 "origin": pick.origin,
                 "keyed": pick.keyed,
             }
 
 
+@lru_cache(maxsize=4096)
 def _readable(text: str) -> str | None:
     """An earlier server stored texts that are too long or blank by today's rules."""
     try:
@@ -124,25 +128,41 @@ def _readable(text: str) -> str | None:
         return None
 
 
-def _contents(file: Path) -> tuple[Sequence[str], set[tuple[str, ...]]]:
-    """The columns and rows of an earlier export, which may have had fewer columns."""
+def _contents(file: Path) -> tuple[Sequence[str], Counter[tuple[str, ...]]]:
+    """The rows of an earlier export, and the columns by which they are known again."""
+    try:
+        rows = _old_rows(file)
+        found: Counter[tuple[str, ...]] = Counter()
+        if (first := next(rows, None)) is None:
+            return (), found
+        columns = [name for name in first if name not in _CHANGED_BY_FORGETTING]
+        for row in chain([first], rows):
+            if row.keys() != first.keys() or "pick" not in row:
+                raise _would_lose(file)
+            if word := _readable(cell_text(row["word"])):
+                found[_identity({**row, "word": word}, columns)] += 1
+    except (Refusal, ValueError, LookupError, TypeError, AttributeError):
+        raise _would_lose(file) from None
+    return columns, found
+
+
+def _old_rows(file: Path) -> Iterator[Row]:
     from matchme.sheets import read_sheet
 
-    if not file.stat().st_size:
-        return (), set()
-    try:
-        if is_json_lines(file):
-            records = [json.loads(line) for line in file.read_bytes().splitlines() if line.strip()]
-            columns = list({name: None for record in records for name in record})
-            return columns, {tuple(cell_text(r.get(name)) for name in columns) for r in records}
+    if is_json_lines(file):
+        yield from (json.loads(line) for line in file.read_bytes().splitlines() if line.strip())
+    elif file.stat().st_size:
         sheet = read_sheet(file)
-        [columns, *rows] = [cells for _, cells in sheet.rows()]
-    except (Refusal, ValueError, TypeError, AttributeError):
-        raise _would_lose(file) from None
-    if "pick" not in columns or len(sheet.names) > 1:
-        raise _would_lose(file)
-    as_written = unguard_cell if sheet.delimiter else str
-    return columns, {tuple(map(as_written, cells)) for cells in rows}
+        lines = (cells for _, cells in sheet.rows())
+        header = next(lines, [])
+        if "pick" not in header or len(sheet.names) > 1:
+            raise _would_lose(file)
+        as_written = unguard_cell if sheet.delimiter else str
+        yield from (dict(zip(header, map(as_written, cells), strict=True)) for cells in lines)
+
+
+def _identity(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
+    return tuple([cell_text(row.get(name)) for name in columns])
 
 
 def _write_workbook(file: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:

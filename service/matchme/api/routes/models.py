@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt
+from pydantic_core import PydanticCustomError
 
 from matchme.api.routes.invites import Invite
 from matchme.decks.folder import MAX_CARDS
@@ -19,7 +20,7 @@ def _with_whole_numbers(action: Any) -> Any:
     """Pydantic would read `true` as turn 1."""
     for name in ("turn", "index") if isinstance(action, dict) else ():
         if type(action.get(name, 0)) is not int:
-            raise ValueError(f"{name} must be a whole number")
+            raise PydanticCustomError("int_type", f"{name} must be a whole number")
     return action
 
 
