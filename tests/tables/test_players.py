@@ -125,12 +125,14 @@ async def test_nothing_ties_a_name_or_later_games_to_forgotten_picks(db_url, ros
 
 async def test_forgetting_on_turn_five_forgets_turn_one(db_url, roster, told):
     async with open_tables(db_url, roster) as here, open_tables(db_url, roster) as there:
-        ticket = await here.create(PLAIN, "Ann", bots=1, player_key=KEY)
+        ticket = await here.create(PLAIN, "Zelda", bots=1, player_key=KEY)
         await play(here, *ticket, lambda snapshot: snapshot.public.turn == 5)
         await there.erase_memory(KEY)
         assert await here.find_seat(ticket.game_id, KEY) == ticket
-        assert (await play(here, *ticket)).public.names[0] == "Ann"
+        assert (await here.look(ticket.game_id)).public.names[0] == "Zelda"
+        await play(here, *ticket)
         assert not list(read_picks(db_url))
+        assert "Zelda" not in "".join(await everything_stored(here))
         await play(here, *await here.create(PLAIN, "Ann", bots=1, player_key=KEY))
     assert told["memories"] == [[]]
 

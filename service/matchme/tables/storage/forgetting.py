@@ -3,12 +3,12 @@
 import json
 import secrets
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 import sqlalchemy as sa
 
 from matchme.tables.state.seats import DEFAULT_NAME
+from matchme.tables.state.table import Table
 from matchme.tables.storage.schema import daily_attempts, events, games, picks, seat_keys
 
 _Event = dict[str, Any]
@@ -22,22 +22,18 @@ def seats_of(connection: sa.Connection, player: str) -> Sequence[sa.Row[str, str
 
 def forget_seat(connection: sa.Connection, table_id: str, key: str, playing: str | None) -> None:
     """Take the seat's key out of the table's games, and its name out of all but `playing`."""
-    stored = (
-        sa.select(events.c.game_id, events.c.serial, events.c.body)
-        .join(games)
-        .where(games.c.table_id == table_id)
-        .order_by(events.c.game_id, events.c.version)
-    )
-    for game_id, group in groupby(connection.execute(stored).all(), lambda row: row.game_id):
-        bodies = {row.serial: row.body for row in group}
-        parsed = {serial: json.loads(body) for serial, body in bodies.items()}
-        names = {seat["name"] for e in parsed.values() for seat in _seats(e) if seat["key"] == key}
-        for serial, event in parsed.items():
-            _erase(event, key, set() if game_id == playing else names)
-            if event != json.loads(bodies[serial]):
-                update = events.update().where(events.c.serial == serial)
-                connection.execute(update.values(body=json.dumps(event, ensure_ascii=False)))
+    for game_id in connection.scalars(sa.select(games.c.id).filter_by(table_id=table_id)).all():
+        bodies = _bodies(connection, game_id)
+        seats = [seat for body in bodies.values() for seat in _seats(json.loads(body))]
+        names = {seat["name"] for seat in seats if seat["key"] == key and game_id != playing}
+        _rewrite(connection, bodies, names, key)
     connection.execute(seat_keys.delete().where(seat_keys.c.key == key))
+
+
+def erase_forgotten_names(connection: sa.Connection, finished: Table) -> None:
+    """Those who asked to be forgotten during a game keep their names only until it ends."""
+    if names := {seat.name for seat in finished.seats if seat.forgotten}:
+        _rewrite(connection, _bodies(connection, finished.id), names, key=None)
 
 
 def forget_picks(connection: sa.Connection, player: str) -> None:
@@ -50,7 +46,23 @@ def forget_picks(connection: sa.Connection, player: str) -> None:
         connection.execute(update.values(player=stranger, game=sa.bindparam("new")), renamed)
 
 
-def _erase(event: _Event, key: str, names: set[str]) -> None:
+def _bodies(connection: sa.Connection, game_id: str) -> dict[int, str]:
+    stored = sa.select(events.c.serial, events.c.body).filter_by(game_id=game_id)
+    return dict(connection.execute(stored).all())
+
+
+def _rewrite(
+    connection: sa.Connection, bodies: dict[int, str], names: set[str], key: str | None
+) -> None:
+    for serial, body in bodies.items():
+        event = json.loads(body)
+        _erase(event, names, key)
+        if event != json.loads(body):
+            update = events.update().filter_by(serial=serial)
+            connection.execute(update.values(body=json.dumps(event, ensure_ascii=False)))
+
+
+def _erase(event: _Event, names: set[str], key: str | None) -> None:
     for seat in _seats(event):
         if seat["key"] == key:
             seat["key"] = None

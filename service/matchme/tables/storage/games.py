@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from matchme.tables.state.draft import Draft
 from matchme.tables.state.events import Event, read_event, write_event
-from matchme.tables.storage import daily, players
+from matchme.tables.storage import daily, forgetting, players
 from matchme.tables.storage.decks import DeckShelf
 from matchme.tables.storage.schema import events, games, seat_keys
 
@@ -127,6 +127,8 @@ def _save_all(connection: sa.Connection, drafts: Sequence[Draft]) -> bool:
     if ended := [draft for draft in drafts if draft.ends_game]:
         players.record_picks(connection, ended)
         daily.count_attempts(connection, [draft.table for draft in ended])
+        for draft in ended:
+            forgetting.erase_forgotten_names(connection, draft.table)
     if connection.dialect.name == "postgresql":
         news = [f"{draft.game_id} {draft.table.version}" for draft in drafts]
         connection.execute(_ANNOUNCE, {"news": news})
