@@ -77,12 +77,12 @@ def test_an_absent_players_seat_goes_to_a_bot_and_is_taken_back(visit):
     click(tom, "Someone away?")
     click(tom, "Hand Maya’s seat to a bot")
     expect(tom.locator(".table h1")).to_contain_text("Turn 2")
-    expect(tom.locator(".status").first).to_have_text("bot stands in")
+    expect(tom.locator(".status").first).to_have_text("stand-in")
 
     maya.goto(link.partition("?")[0])
     maya.get_by_role("link", name="Back to your game").click()
     click(maya, "Take my seat back")
-    expect(tom.locator(".status").first).not_to_have_text("bot stands in")
+    expect(tom.locator(".status").first).not_to_have_text("stand-in")
 
 
 def test_names_topics_and_clues_stay_text_and_fit_a_phone(visit):

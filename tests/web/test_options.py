@@ -7,7 +7,8 @@ from tests.web.players import click, open_table, play_alone, set_options, start_
 
 def test_options_reach_the_game_and_carry_over_to_a_rematch_with_fresh_subjects(visit):
     page = visit()
-    own = "\n".join(f"Thing {number}" for number in range(12))
+    # Twice as many as there are turns, since a bot redraws a topic of which it knows no example.
+    own = "\n".join(f"Thing {number}" for number in range(24))
     set_options(page, name="Maya", bots=1, teammate="random", human_like=True, side="hard")
     set_options(page, clue_mode="think", level=3, turns=6, hand_size=7, subjects=own)
     page.reload()
@@ -23,10 +24,10 @@ def test_options_reach_the_game_and_carry_over_to_a_rematch_with_fresh_subjects(
     first, second = games
     assert first["options"] == second["options"]
     assert first["options"].items() >= {"teammate": "random", "human_like": True}.items()
-    assert first["options"].items() >= {"side": "hard", "level": 3, "own_subjects": 12}.items()
+    assert first["options"].items() >= {"side": "hard", "level": 3, "own_subjects": 24}.items()
     assert (second["names"][0], len(second["names"]), second["clue_mode"]) == ("Maya", 2, "think")
     topics = [turn["topic"] for game in games for turn in game["said"]]
-    assert sorted(topics) == sorted(own.splitlines())
+    assert len(set(topics)) == 12 and set(topics) <= set(own.splitlines())
 
 
 def test_topics_typed_in_one_tab_outlast_an_option_changed_in_an_older_one(visit):

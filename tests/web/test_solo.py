@@ -180,7 +180,7 @@ def test_bots_have_their_own_faces_and_tell_their_tastes_unless_they_are_easy(vi
     start_solo(page)
     bots = view_of(page)["seats"][1:]
     colors = page.locator(".seat:not(.own) .face").evaluate_all(
-        "faces => faces.map(face => face.style.getPropertyValue('--seat'))"
+        "faces => faces.map(face => face.style.getPropertyValue('--face'))"
     )
     assert colors == [bot["color"] for bot in bots]
     click(page, "Players")

@@ -48,7 +48,7 @@ export function face({ kind, stand_in, color, character }, seat) {
   const parts = kind === "open" ? [["vacant", PERSON]] : [...edge, ...head, ...FEATURES];
   const drawing = svg("svg", { class: "face", viewBox: "0 0 48 48", "aria-hidden": true });
   drawing.dataset.seat = seat;
-  if (color) drawing.style.setProperty("--seat", color);
+  if (color) drawing.style.setProperty("--face", color);
   drawing.append(...parts.map(([name, d]) => svg("path", { class: name, d })));
   return drawing;
 }

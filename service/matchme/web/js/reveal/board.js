@@ -38,11 +38,12 @@ export function boardRow(view, deck, turn) {
     const reason = turn.reasons[seat];
     const parts = [h("bdi.name", view.seats[seat].name), " ", turnable(deck.card(pick), seat)];
     const kind = strayed(turn.picks, pick) ? "pick.stray" : "pick";
-    if (!reason) return h(`span.${kind}`, parts);
+    const vars = { face: view.seats[seat].color };
+    if (!reason) return h(`span.${kind}`, { vars }, parts);
     const onclick = (event) => toggleReason(event.currentTarget, seat);
     const badge = turn.stand_ins.includes(seat) ? "stand_in" : reason.fallback ? "fallback" : "why";
     const label = h("span.why", t(`badge.${badge}`));
-    return h(`button.${kind}`, { "aria-expanded": "false", onclick }, parts, label);
+    return h(`button.${kind}`, { "aria-expanded": "false", onclick, vars }, parts, label);
   }
 
   const cards = turn.picks.map(place);

@@ -12,7 +12,15 @@ export function seatPlace(view, seat) {
   for (let turn = 0; turn < view.turns; turn++) row.append(h("span.slot", { "data-seat": seat }));
   const leads = h("span.leads", t("seat.leads"));
   const kind = seat === view.seat ? "li.seat.own" : "li.seat";
-  const element = h(kind, face(view.seats[seat], seat), nameTag(view, seat), status, row, leads);
+  const element = h(
+    kind,
+    { vars: { face: view.seats[seat].color } },
+    face(view.seats[seat], seat),
+    nameTag(view, seat),
+    status,
+    row,
+    leads,
+  );
 
   function update(view) {
     const down = view.face_down[seat];

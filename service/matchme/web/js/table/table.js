@@ -1,7 +1,7 @@
 // The card table during play.
 
 import { isReplaced, tableControls, takeBackButton } from "../game/controls.js";
-import { h, notify, redraw } from "../lib/dom.js";
+import { byId, h, notify, redraw } from "../lib/dom.js";
 import { rich, t } from "../lib/messages.js";
 import { announce, setTitle } from "../lib/notices.js";
 import { load, savedGame } from "../lib/saved.js";
@@ -95,7 +95,9 @@ export function tableScreen(game, first) {
   function excuseSlowBots(view) {
     const late = awaited(view).map((seat) => view.seats[seat]);
     if (late.some(isPresent) || !element.isConnected) return;
-    advice.textContent = t("tip.slow", { count: late.length, names: late.map(({ name }) => name) });
+    const loading = view.options.teammate === "default" && byId("encoder").textContent;
+    const names = late.map(({ name }) => name);
+    advice.textContent = loading || t("tip.slow", { count: names.length, names });
     announce(advice.textContent);
   }
 
