@@ -12,8 +12,9 @@ from huggingface_hub import snapshot_download
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Cue
 from matchme_embeddings.encoder import Encoder, EncoderUnavailable, store, worker
-from matchme_embeddings.encoder.model import MODEL, REVISION
+from matchme_embeddings.encoder.model import GRAPH, MODEL, REVISION
 from matchme_embeddings.similarity import load_sentence_transformer, stock_vectors
+from matchme_embeddings.training.graph import tower_graph
 from tests.decks import COLOR
 
 pytestmark = pytest.mark.anyio
@@ -52,6 +53,10 @@ def test_the_vectors_are_those_of_stock_siglip_padded_to_64_tokens(encoder):
     reference = model.encode(texts, processing_kwargs=padded, normalize_embeddings=True)
     assert (encoder.encode(texts).result() * reference).sum(1).min() > 0.999
     assert np.allclose(stock_vectors(model.encode, texts), reference)
+
+
+def test_the_shipped_graph_is_the_one_that_the_code_builds():
+    assert GRAPH.read_bytes() == tower_graph()
 
 
 def test_a_texts_vector_does_not_depend_on_its_company(encoder):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from matchme_embeddings.arrays import Floats
 from matchme_embeddings.encoder.checkpoint import Checkpoint
 from matchme_embeddings.encoder.model import (
+    GRAPH,
     LAYERS,
     ROTATED_BLOCK,
     ROWS_PER_FILE,
@@ -32,11 +33,9 @@ def steps() -> dict[str, Step]:
 
 
 def _rest(checkpoint: Checkpoint) -> Files:
-    from matchme_embeddings.encoder.graph import tower_graph
-
     positions = checkpoint.tensors("text_model.embeddings.position_embedding.")["weight"]
     return {
-        "tower.onnx": tower_graph(),
+        "tower.onnx": GRAPH.read_bytes(),
         "tokenizer.model": checkpoint.read("tokenizer.model", 0, None),
         "rotation": _rotation().tobytes(),
         "positions": positions.tobytes(),

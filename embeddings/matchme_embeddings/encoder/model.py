@@ -1,7 +1,11 @@
 """Which model the encoder is, and its sizes."""
 
+from pathlib import Path
+
 MODEL = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+GRAPH = Path(__file__).with_name("tower.onnx")
+"""The operations, without weights. `training/graph.py` writes it, so that users need no `onnx`."""
 
 LAYERS = HEADS = 12
 WIDTH = 768

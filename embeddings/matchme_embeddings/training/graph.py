@@ -1,4 +1,7 @@
-"""The text tower as an ONNX graph, whose weights stand in files beside it."""
+"""The text tower as an ONNX graph, whose weights stand in files beside it.
+
+`python -m matchme_embeddings.training.graph` writes it anew.
+"""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +9,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from matchme_embeddings.encoder.model import (
+    GRAPH,
     HEADS,
     LAYERS,
     MLP_WIDTH,
@@ -115,3 +119,7 @@ class _Graph:
         )
         product = self.node("Mul", product, source.magnitudes)
         return self.node("Add", product, self.file(f"{name}.bias", outputs))
+
+
+if __name__ == "__main__":
+    GRAPH.write_bytes(tower_graph())
