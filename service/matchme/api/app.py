@@ -49,7 +49,9 @@ def create_app(tables: Tables, settings: Settings) -> ASGIApp:
 
     app.openapi = document  # type: ignore[method-assign]
     app.state.context = Context.build(settings, tables)
-    for routes in (actions, streams, games, seats, daily, teammates, decks, surveys, status, site):
+    # Most requests are moves, so their route comes first and skips an included router's layers.
+    app.routes.extend(actions.router.routes)
+    for routes in (streams, games, seats, daily, teammates, decks, surveys, status, site):
         app.include_router(routes.router)
     answer_with_problems(app)
     guarded = Guard(app, settings)

@@ -16,7 +16,12 @@ _MAX_BYTES = 2**14
 router = APIRouter(tags=["games"], strict_content_type=False)
 
 
-@router.post("/v1/games/{game_id}/actions", response_model=View, openapi_extra=SEAT_REQUIRED)
+@router.post(
+    "/v1/games/{game_id}/actions",
+    operation_id="act",
+    response_model=View,
+    openapi_extra=SEAT_REQUIRED,
+)
 async def act(
     request: Request,
     game_id: str,

@@ -87,12 +87,14 @@ def recall(connection: sa.Connection, deck: Deck, keys: Sequence[str | None]) ->
 def _own_picks(draft: Draft, players: Mapping[str | None, str | None]) -> Iterator[Pick]:
     table, game, daily = draft.table, draft.table.game, draft.table.opened.daily
     assert game
+    game_digest = digest("game", table.id)
     for number, seat in enumerate(table.seats):
         player = players[seat.key]
         # Whoever plays a day again has seen how everyone picked.
         is_practice = daily and player and not daily.counts
         if seat.kind != "person" or seat.forgotten or is_practice:
             continue
+        stranger = digest("player", f"{table.id}:{number}")
         for turn in game.turns:
             topic, card = turn.topic, turn.picks[number]
             assert topic and turn.word and card
@@ -104,9 +106,9 @@ def _own_picks(draft: Draft, players: Mapping[str | None, str | None]) -> Iterat
                     word=_IN_PLACE_OF_A_NAME if topic.special == "player" else turn.word,
                     pick=card,
                     hand=game.hand(number, before_turn=turn.number),
-                    player=player or digest("player", f"{table.id}:{number}"),
+                    player=player or stranger,
                     keyed=player is not None,
-                    game=digest("game", table.id),
+                    game=game_digest,
                     saved_at=draft.now,
                     turn=turn.number,
                     level=None if daily else turn.level,
