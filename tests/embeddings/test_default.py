@@ -71,3 +71,8 @@ async def test_an_own_palette_inherits_the_colour_knowledge(default, tmp_path):
         await card_for(default, palette, w) for w in ("blood", "jeans", "lemon", "frog", "milk")
     ]
     assert [card for card, _ in picks] == list(palette.card_ids)
+
+
+async def test_a_word_with_senses_is_read_under_a_category_that_has_no_labels(default):
+    assert await card_for(default, COLOR, "Banana", "Smoothie ingredients") == ("yellow", "lexicon")
+    assert (await card_for(default, COLOR, "Python", "Programming languages"))[1] == "lexicon"

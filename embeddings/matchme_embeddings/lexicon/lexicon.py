@@ -110,7 +110,8 @@ class Lexicon:
             if embedding is not None:
                 likeness = self._topic_embeddings @ embedding
             # The topic itself beats any other, however close.
-            likeness[self.topics.named(topic, language)[:1]] = 2
+            named = self.topics.named(topic, language)
+            likeness[[number for number in named if number < self.topics.labelled][:1]] = 2
             self._likenesses[topic, language.id] = likeness
         return self._likenesses[topic, language.id]
 
