@@ -15,9 +15,9 @@ from matchme.decks import load_deck
 from matchme.game.cards import Deck
 from matchme.teammates.memory import PastPick
 from matchme.teammates.roster import Roster
-from matchme_eval.metrics.estimates import UNIT_INTERVAL, over_clusters
+from matchme_eval.metrics.estimates import over_clusters
 from matchme_eval.report import terminal
-from matchme_eval.report.tables import Table, number, with_interval
+from matchme_eval.report.tables import Table, with_interval
 
 GAMES_TO_LEARN = 10
 
@@ -55,12 +55,10 @@ async def main() -> None:
         people = [person_of(kind, deck, player) for player in players]
         wins = np.array([await career(roster, deck, p, 2 * GAMES_TO_LEARN) for p in people])
         for games, part in zip(["1-10", "11-20"], np.split(wins, 2, axis=1), strict=True):
-            without, with_ = (
-                over_clusters(players, rate, UNIT_INTERVAL) for rate in part.mean(1).T
-            )
-            rows.append(
-                [kind, games, number(without), number(with_), with_interval(with_ - without, "+")]
-            )
+            without, with_ = part.mean(1).T
+            gain = over_clusters(players, with_ - without, (-1, 1))
+            rates = [f"{without.mean():.3f}", f"{with_.mean():.3f}"]
+            rows.append([kind, games, *rates, with_interval(gain, "+")])
     await roster.close()
     header = ["Player", "Games", "No memory", "Memory", "Gain"]
     terminal.show([Table(f"Win rate, {args.players} players, {deck.noun}", header, rows, 2)])

@@ -49,7 +49,7 @@ async def test_bots_finish_games_by_themselves(roster, spec, mode, deck):
 
 
 @pytest.mark.parametrize("deck", ["color", "shape"])
-@pytest.mark.parametrize("topic", ["Fruit", "Anything"])
+@pytest.mark.parametrize("topic", ["Animals", "Anything"])
 async def test_a_clue_is_never_repeated_even_on_one_topic_all_game(roster, deck, topic):
     options = agree_options(load_deck(deck), clue_mode="think", turns=15, subjects=[[topic]] * 15)
     game = await bots_play(roster.bot("default"), options, 0)
