@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import logging
 import os
 import signal
@@ -16,6 +15,7 @@ import uvicorn
 
 from matchme.api.app import create_app
 from matchme.api.server.connections import BoundedProtocol
+from matchme.api.server.garbage import keep_pauses_short
 from matchme.api.server.hosts import is_every_address, listening_url, network_address
 from matchme.api.server.logs import start_logging
 from matchme.api.server.settings import BadSettings, Settings, teammates_by_name
@@ -54,10 +54,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # What is loaded by now is never freed, so the garbage collector can skip it.
-        gc.freeze()
-        # Collect rarely: a full collection pauses every table, and there are few cycles to find.
-        gc.set_threshold(5_000, 2, 200)
+        keep_pauses_short()
         self._on_serving()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
