@@ -9,7 +9,7 @@ from matchme.decks import Catalog
 from matchme.game.cards import Deck
 from matchme.languages import DEFAULT_LANGUAGE, shipped_languages
 from matchme.tables.picklog import unguard_cell
-from matchme_eval.importing.colors import Palette, parse_color
+from matchme_eval.importing.colors import Palette, css_color, parse_color
 from matchme_eval.importing.vocabulary import CARD_BY_NAME, PALE, SHADES, is_no_answer, plain
 from matchme_eval.studies.xkcd import xkcd_colors
 
@@ -102,7 +102,7 @@ class CardFinder:
             return None
         if rgb := parse_color(text):
             return Meaning((self._palette.card_for(rgb),), "colour")
-        if rgb := parse_color(_survey_colors().get(plain(text), "")):
+        if rgb := parse_color(_survey_colors().get(plain(text), "")) or css_color(plain(text)):
             card = self._called(text) or self._palette.card_for(rgb)
             return Meaning((card,), "colour name")
         return None

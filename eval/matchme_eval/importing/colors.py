@@ -19,13 +19,22 @@ Rgb = tuple[int, ...]
 
 
 def parse_color(text: str) -> Rgb | None:
-    """From "#f00", "FF0000" or "rgb(255, 0, 0)"."""
+    """From "#f00", "FF0000", "(255, 0, 0)" or a CSS function such as "hsl(0, 100%, 50%)"."""
     text = text.strip().lower()
     if code := _CODE.fullmatch(text):
         return tuple(bytes.fromhex(code[1] or code[2] or "".join(2 * c for c in code[3])))
-    channels = _CHANNELS.fullmatch(text)
-    rgb = tuple(map(int, channels.groups())) if channels else ()
-    return rgb if rgb and max(rgb) <= 255 else None
+    if channels := _CHANNELS.fullmatch(text):
+        rgb = tuple(map(int, channels.groups()))
+        return rgb if max(rgb) <= 255 else None
+    return css_color(text) if "(" in text else None
+
+
+def css_color(text: str) -> Rgb | None:
+    """None for one that is at all transparent, since it depends on what lay behind it."""
+    found = Color.match(text, fullmatch=True)
+    if not found or found.color.alpha() < 1:
+        return None
+    return tuple(round(255 * c) for c in found.color.convert("srgb").clip().coords(nans=False))
 
 
 class Palette:

@@ -5,14 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 
 from matchme.sheets import HEADER_WITHIN, NumberedRow, Sheet
 from matchme_eval.importing.options import CannotImport, ImportOptions, listed
 from matchme_eval.importing.vocabulary import HEADINGS, is_no_answer, plain
 
 QUESTION_ID = re.compile(r"Q(ID)?\d+([._#]\d+)*", re.I)
-_NUMBER = re.compile(r"'?[-+−]?[\d.,]*\d[\d., \xa0\u202f']*([eE][-+]?\d+)?%?")
+NUMBER_IN_BRACKETS = r" ?\([\d., %]+\)"
+"""A paper's table has cells such as `3 (15%)` and `4.2 (0.8)`."""
+_NUMBER = re.compile(
+    rf"'?[-+−]?[\d.,]*\d[\d., \xa0\u202f']*([eE][-+]?\d+)?%?({NUMBER_IN_BRACKETS})?"
+)
+_QUALTRICS_ANNEX = re.compile(
+    r"_(TEXT|DO(_\w+)?|(First|Last)[ .]Click|Page[ .]Submit|Click[ .]Count)$|^DO-"
+)
 _SAMPLED_CELLS = 500
 _SAMPLED_ROWS = 20_000
 _BATCH = 500
@@ -28,6 +35,8 @@ class Column:
     """The heading, or the question that a Qualtrics export has under it."""
     sample: Counter[str] = field(default_factory=Counter)
     """Its first cells that hold anything."""
+    is_annex: bool = False
+    """It is about another question: the order of its choices, its timing, or its quiz score."""
 
     def __str__(self) -> str:
         return repr(self.heading[:60]) if self.heading else f"column {self.at + 1}"
@@ -79,6 +88,7 @@ class Grid:
         ]
         self.test_responses = 0
         self._take_samples()
+        self._mark_annexes()
 
     def rows(self) -> Iterator[NumberedRow]:
         """Each is as wide as the header, and then has an empty cell to stand for absent columns."""
@@ -117,6 +127,16 @@ class Grid:
             headings = listed([c.heading for c in self.columns], 20)
             raise CannotImport(f"{option}: there is no column {name!r}. There are {headings}.")
         return found[0]
+
+    def _mark_annexes(self) -> None:
+        for column in self.columns:
+            column.is_annex = bool(_QUALTRICS_ANNEX.search(column.heading))
+        # In any language, a quiz in Forms has "Question", "Question [Score]" and its feedback.
+        for at, (question, score) in enumerate(pairwise(self.columns), 1):
+            stem = f"{question.text} ["
+            if score.text.startswith(stem) and all(" / " in cell for cell in score.sample):
+                for column in self.columns[at : at + 2]:
+                    column.is_annex |= column.text.startswith(stem)
 
     def _take_samples(self) -> None:
         # A row for each answer fills every sample soon. With a column for each word, some

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from matchme.game.errors import Invalid
 from matchme.game.text import fold
-from matchme_eval.importing.columns import Column, Grid
+from matchme_eval.importing.columns import NUMBER_IN_BRACKETS, Column, Grid
 from matchme_eval.importing.layout import Layout
 from matchme_eval.importing.options import CannotImport
 from matchme_eval.importing.vocabulary import TOTALS, is_no_answer, plain
@@ -36,7 +36,9 @@ def read_entries(
     )
     shared, others_of = cache(lambda value: value), itemgetter(*others)
     mark = decimal or _decimal_mark(layout)
-    number_of = cache(lambda cell: _number(cell, mark, grid.sheet.delimiter))
+    number_of = cache(
+        lambda cell: _tick(cell) if layout.is_ticked else _number(cell, mark, grid.sheet.delimiter)
+    )
     is_total = cache(lambda label: plain(label) in TOTALS)
     headed = [(column.at, *heading) for column, heading in layout.headed.items()]
     is_table, is_long = layout.form == "table", layout.form == "long"
@@ -74,6 +76,8 @@ def top_rated(entries: Iterable[Entry], left_out: Counter[str]) -> Iterator[Entr
     is_row_a_person = len({entry[0] for entry in entries[:2]}) == 1 and (
         len({entry[2] for entry in entries[:2]}) == 1
     )
+    # Among ticks, a blank is a card that was not chosen.
+    are_ticks = all(entry[4] == 1 or math.isnan(entry[4]) for entry in entries)
     for entry in entries:
         line, player, word, *_ = entry
         ratings.setdefault((same(player) or is_row_a_person * line, same(word)), []).append(entry)
@@ -86,7 +90,7 @@ def top_rated(entries: Iterable[Entry], left_out: Counter[str]) -> Iterator[Entr
             left_out["skipped answers"] += 1
         elif not any(numbers):
             left_out["zeros"] += len(rated)
-        elif len(top) > _WIDEST_TIE or len(top) == len(rated) > 1:
+        elif len(top) > _WIDEST_TIE or len(top) == len(given if are_ticks else rated) > 1:
             left_out["ratings with no favourite"] += 1
         else:
             left_out["zeros"] += numbers.count(0) if highest else 0
@@ -108,10 +112,15 @@ def _decimal_mark(layout: Layout) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+def _tick(cell: str) -> float:
+    return math.nan if is_no_answer(cell) else 1
+
+
 def _number(cell: str, decimal_mark: str | None, delimiter: str) -> float:
     if is_no_answer(cell):
         return math.nan
-    text = fold(cell).replace(" ", "").lstrip("'").removesuffix("%").replace("−", "-")
+    text = re.sub(NUMBER_IN_BRACKETS, "", fold(cell))
+    text = text.replace(" ", "").lstrip("'").removesuffix("%").replace("−", "-")
     if decimal_mark:
         grouping = "," if decimal_mark == "." else r"\."
         text = re.sub(rf"(?<=\d)(?<!^0){grouping}(?=\d{{3}}\b)", "", text).replace(",", ".")

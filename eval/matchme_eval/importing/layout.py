@@ -50,6 +50,8 @@ class Layout:
     language: Column | None = None
     headed: dict[Column, Heading] = field(default_factory=dict)
     """In a table their cells are numbers, and in a wide file they are answers."""
+    is_ticked: bool = False
+    """A table whose cells hold their own card's name where it was chosen, and not numbers."""
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -69,7 +71,8 @@ class LayoutFinder:
             for role in ("word", "response", "participant", "number")
             if (name := getattr(options, role))
         }
-        self._free = [c for c in grid.columns if c not in {*ignored, *self._given.values()}]
+        taken = {*ignored, *self._given.values()}
+        self._free = [c for c in grid.columns if not (c in taken or c.is_annex)]
 
     def find(self) -> Layout:
         layout = (None if "response" in self._given else self._table()) or self._by_answers()
@@ -82,16 +85,24 @@ class LayoutFinder:
 
     def _table(self) -> Layout | None:
         """Numbers under the names of cards."""
-        numeric = [c for c in self._free if (c.is_numeric or not c.values) and self._title(c)]
+        ticked = self._tick_boxes()
+        numeric = [
+            column
+            for column in self._free
+            if (column.is_numeric or column in ticked or not column.values) and self._title(column)
+        ]
         cards = {c: found for c in numeric if (found := self._card_heading(c, plainly=True))}
-        if sum(column.is_numeric for column in cards) < 2:
+        if sum(bool(column.values) for column in cards) < 2:
             return None
         word, stems = self._headed("word"), list({stem: None for stem, _ in cards.values()})
         if len(stems) > 1 and not word and all(stems):
             words = dict(zip(stems, words_in(stems), strict=True))
             headed = {c: Heading(words[stem] or stem, card) for c, (stem, card) in cards.items()}
-            description = "ratings, with a row for each person and a column for each word and card"
-            return Layout("table", description, player=self._player(), headed=headed)
+            cells = "ticks" if ticked else "ratings"
+            description = f"{cells}, with a row for each person and a column for each word and card"
+            return Layout(
+                "table", description, player=self._player(), headed=headed, is_ticked=bool(ticked)
+            )
         if len(stems) > 1:
             raise CannotImport(
                 f"The cards have several sets of columns: {listed(stems)}. Choose one with "
@@ -118,6 +129,19 @@ class LayoutFinder:
                     f"{column.text[:60] + '=CARD'!r}."
                 )
         return layout
+
+    def _tick_boxes(self) -> set[Column]:
+        """Qualtrics can give each choice of a question a column, which repeats it where ticked."""
+        questions = {
+            column: found[0]
+            for column in self._free
+            if len(column.values) == 1
+            and (found := self._card_heading(column, plainly=True))
+            and found[0]
+            and found[1] in column.values
+        }
+        # Under one question, these are words on which everyone agreed, such as "gold".
+        return set(questions) if len(set(questions.values())) > 1 else set()
 
     def _by_answers(self) -> Layout:
         """Cells that name cards."""
@@ -200,12 +224,14 @@ class LayoutFinder:
         """Also the questions whose answers are mostly unknown, so that none is lost unseen."""
         known = set(answers)
         openings = {c.text[:_OPENING].lower() for c in answers if len(c.text) > _OPENING}
+        grids = {*map(_grid_of, answers)} - {""}
         return [
             column
             for column in self._free
             if column in known
+            or (_grid_of(column) in grids and not column.is_numeric)
             or (
-                not (column.is_numeric or _is_no_word(column) or column.is_headed(*HEADINGS))
+                not (column.is_numeric or _is_personal(column) or column.is_headed(*HEADINGS))
                 and (
                     column.text[:_OPENING].lower() in openings
                     or self._share_of_cards(column, True) > 0.2
@@ -293,7 +319,7 @@ class LayoutFinder:
         is_coded = column.is_numeric and column.is_headed(*HEADINGS.keys() - {"response"})
         if is_coded or (column.is_headed("hand") and self._has_lists(column)):
             return False
-        if _is_no_word(column):
+        if _is_personal(column):
             return False
         is_an_id = column.is_headed("participant", "id")
         return self._share_of_cards(column, plainly or is_an_id) >= 0.5
@@ -338,6 +364,10 @@ class LayoutFinder:
         )
 
 
-def _is_no_word(column: Column) -> bool:
-    """A question about the person, or the box beside Qualtrics' choice "Other"."""
-    return bool(_ABOUT_THE_PERSON.search(column.text)) or column.heading.endswith("_TEXT")
+def _is_personal(column: Column) -> bool:
+    return bool(_ABOUT_THE_PERSON.search(column.text))
+
+
+def _grid_of(column: Column) -> str:
+    """The question that a grid's rows share, as in `Pick a colour [banana]`."""
+    return column.text.rpartition(" [")[0] or column.text.rpartition(" - ")[0]

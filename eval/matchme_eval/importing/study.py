@@ -167,7 +167,7 @@ def _kept_columns(
         if column.heading
         and (column.key == "topic" or len(column.values) <= _MOST_GROUPS)
         and not (column.is_headed("participant", "id") or column.mentions("bookkeeping"))
-        and not _names_people(column)
+        and not (column.is_annex or _names_people(column))
         and not (column.is_numeric and layout.form == "table")
         and not any(len(cell) > _LONGEST_GROUP for cell in column.values)
     ]
@@ -232,7 +232,7 @@ def _meanings(
             f"These answers name none of the {finder.deck.id} cards{' in --hand' * bool(hand)}: "
             f"{listed(unknown, 12)}. Give each a card, as in --map "
             f"{shlex.quote(f'{unknown[0][:60]!r}'[1:-1] + f'={likely[0]}')}, or leave them out "
-            f"with --skip-unknown. The cards are {', '.join(cards)}."
+            f"with --skip-unknown. The cards are {', '.join(cards)}. For others, give --deck."
         )
     return meanings
 
