@@ -211,7 +211,8 @@ def _read_percents(answer: Json, deck: Deck, hand: Sequence[str]) -> Opinion:
     try:
         for item in answer["spread"]:
             # A small model may name a card twice. The first figure counts.
-            stated.setdefault(_held(item["card"], deck, hand), float(item["percent"]))
+            percent = float(str(item["percent"]).removesuffix("%"))
+            stated.setdefault(_held(item["card"], deck, hand), percent)
         if min(stated.values()) < 0 or not 0 < sum(stated.values()) < math.inf:
             raise ValueError
     except (KeyError, TypeError, ValueError, OverflowError):

@@ -27,6 +27,15 @@ UNUSABLE = {
     "draft in more reasoning": (says("", reasoning_content=DRAFT + " Or not."), "not the JSON"),
     "draft taken back": (says(DRAFT + " No, that is not it."), "took its answer back"),
     "draft replaced in prose": (says(DRAFT + " I play Pale Blue."), "took its answer back"),
+    "draft on reflection": (says(DRAFT + " On reflection, cooler."), "took its answer back"),
+    "draft as a question": (says(f"Is it {DRAFT}?"), "took its answer back"),
+    "draft alone": (says(f"Draft:\n```json\n{DRAFT}\n```"), "not the JSON"),
+    "draft in its own tag": (says(f"<draft>{DRAFT}", "length"), "ran out"),
+    "draft in a fenced thought": (says(f"```thinking\n{DRAFT}\n```"), "not the JSON"),
+    "draft in an open channel": (says(f"<|channel>thought\n{DRAFT}"), "not the JSON"),
+    "runner-up": (says(f"Final answer: {BLUE}\nSecond choice: {DRAFT}"), "not the JSON"),
+    "rejected card": (says(f"I play {BLUE}. But I rejected {DRAFT}."), "not the JSON"),
+    "made-up next turn": (says(f'{BLUE}\n\nWord: "fire"\n{DRAFT}'), "not the JSON"),
     "part of a broken answer": (says('{"spread": [80%, ' + DRAFT + "]}"), "not the JSON"),
     "choices null": (Response({"choices": None}), "no answer"),
     "choices empty": (Response({"choices": []}), "no answer"),
@@ -59,6 +68,10 @@ UNUSABLE = {
 USABLE = {
     "only a closing tag": (says(f"Maybe {DRAFT}? No.</think>{BLUE}"), "blue"),
     "draft before the answer": (says(f"Draft: {DRAFT}\nFinal: {BLUE}"), "blue"),
+    "corrected": (says(f"Maybe {DRAFT}? No. {BLUE}"), "blue"),
+    "settled": (says(f"I thought of {DRAFT}, but my answer is {BLUE}"), "blue"),
+    "said twice": (says(f"{BLUE}\nOnce more: {BLUE}"), "blue"),
+    "doubt in an earlier sentence": (says(f"Maybe red. I play {BLUE}"), "blue"),
     "stray brace in a thought": (says(f'[THINK]{{"card[/THINK]{BLUE}'), "blue"),
     "channels": (says(f"<|channel|>analysis{DRAFT}<|channel|>final<|message|>{BLUE}"), "blue"),
     "tag in the reason": (plays("blue", "It said </think> {"), "blue"),
@@ -107,7 +120,7 @@ async def test_a_reason_is_one_short_printable_line(llm, server):
 
 
 async def test_a_stated_spread_keeps_its_proportions(llm, server):
-    spread = [{"card": "red", "percent": 20}, {"card": "blue", "percent": 60}]
+    spread = [{"card": "red", "percent": "20%"}, {"card": "blue", "percent": 60}]
     server.script = [says({"spread": spread, "reason": "Mostly blue."})]
     split = (await pick(llm(method="spread"))).within(HAND)
     assert list(split)[:2] == ["blue", "red"]

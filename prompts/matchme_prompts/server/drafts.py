@@ -10,22 +10,29 @@ from pydantic_core import from_json
 
 from matchme_prompts.questions import Json
 
-_THINKING = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|analysis|scratchpad)"
+_THINKING = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad|draft)"
 _THOUGHT_BEGINS = re.compile(
-    rf"[<\[◁]{_THINKING}[>\]▷]|<\|channel\|>analysis|<\|(?:begin_of|start)_th\w+\|>", re.I
+    rf"[<\[◁]\|?{_THINKING}[ |]?[>\]▷]|<\|channel\|?>{_THINKING}|<\|(?:begin_of|start)_th\w+\|>",
+    re.I,
 )
 _THOUGHT_ENDS = re.compile(
-    rf"[<\[◁]/{_THINKING}[>\]▷]|<\|channel\|>final(?:.{{0,40}}?<\|message\|>)?|assistantfinal"
-    r"|<channel\|>|<\|end(?:_of)?_th\w+\|>",
+    rf"[<\[◁]\|?/{_THINKING}[ |]?[>\]▷]|<\|channel\|>final(?:.{{0,40}}?<\|message\|>)?"
+    r"|assistantfinal|<channel\|>|<\|end(?:_of)?_th\w+\|>",
     re.I,
 )
 _BRACE_OR_STRING = re.compile(r'[{}]|"(?:\\.|[^"\\])*+"?', re.DOTALL)
 _WRAPPING = re.compile(r"```(?:json)?|</?\w+>|<\|\w+\|>|\s")
 _SECOND_THOUGHTS = re.compile(
     r"\b(wait|actually|instead|wrong|correction|hmm+|scratch that|on second thought|let me"
-    r"|no(?=[,.!])|espera|mejor|en realidad)\b|いや|待って|やっぱり|やはり|訂正",
+    r"|on reflection|no(?=[,.!])|espera|mejor|en realidad)\b|いや|待って|やっぱり|やはり|訂正|^\?",
     re.I,
 )
+_SETTLES = re.compile(r"\b(final\w*|answer|so|therefore|but|better|respuesta)\b|最終|答え", re.I)
+_TENTATIVE = re.compile(
+    rf"\b(draft|maybe|perhaps|alternative\w*|reject\w*|example|borrador|quizás?)\b|```{_THINKING}",
+    re.I,
+)
+_CLAUSE_ENDS = re.compile(r"[.!?,;。\n]")
 
 
 class Answer(NamedTuple):
@@ -62,12 +69,27 @@ def final_answer(text: str, is_cut_off: bool) -> Answer | None:
     start, end = spans[-1]
     fields, afterword = _parsed(text[start:end]), text[end:]
     if not is_cut_off:
-        return None if fields is None else Answer(fields, afterword.strip())
+        if fields is None or not _is_put_as_final(text, spans):
+            return None
+        return Answer(fields, afterword.strip())
     # A model that was cut off in mid-thought had not decided, whatever it wrote on the way.
     if _WRAPPING.sub("", text[:start] + afterword):
         return None
     fields = _before_the_reason(text[start:]) if fields is None else fields
     return None if fields is None else Answer(fields)
+
+
+def _is_put_as_final(text: str, spans: list[tuple[int, int]]) -> bool:
+    """The last object may be a runner-up, or the answer to a question that the model made up."""
+    (start, end), (earlier_start, earlier_end) = spans[-1], [(0, 0), *spans][-2]
+    lead_in = text[earlier_end:start]
+    last_clause = _CLAUSE_ENDS.split(lead_in.rstrip().removesuffix("```json").rstrip())[-1]
+    if _TENTATIVE.search(last_clause):
+        return False
+    earlier = _parsed(text[earlier_start:earlier_end])
+    if earlier in (None, _parsed(text[start:end])) or not _WRAPPING.sub("", lead_in):
+        return True
+    return bool(_SETTLES.search(lead_in) or _SECOND_THOUGHTS.search(lead_in))
 
 
 def _objects(text: str) -> Iterator[tuple[int, int]]:
