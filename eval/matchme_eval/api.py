@@ -34,16 +34,18 @@ class DataFrame(Protocol):
 FilePath = str | os.PathLike[str]
 OneLog = FilePath | Iterable[Mapping[str, object]] | DataFrame
 Logs = OneLog | Iterable[FilePath] | Mapping[str, OneLog]
+Decks = FilePath | Iterable[FilePath] | None
+Names = str | Iterable[str] | None
 
 
 def evaluate(
     logs: Logs | None = None,
     teammates: Entrant | Entrants = "default",
     *,
-    deck: FilePath | Sequence[FilePath] = (),
+    deck: Decks = None,
     language: str = DEFAULT_LANGUAGE,
-    hand: str | Sequence[str] = (),
-    by: str | Sequence[str] = (),
+    hand: Names = None,
+    by: Names = None,
     concurrency: int = 1,
     progress: bool = False,
 ) -> Run:
@@ -63,10 +65,11 @@ def evaluate(
     if concurrency < 1:
         raise BadSettings("The concurrency is 1 or more.")
     entrants, columns = named_entrants(teammates), _columns(by)
-    read = load_logs(logs, cell_parser(deck, language, hand), columns)
+    cards = _cards(hand)
+    read = load_logs(logs, cell_parser(deck, language, cards), columns)
     for log in read:
         named_cuts(log.picks, columns)
-    settings = {"language": language, "hand": hand or None}
+    settings = {"language": language, "hand": cards or None}
     with progress_bars(progress) as track:
         return _finished(wait_for(benchmark(read, entrants, columns, track, concurrency, settings)))
 
@@ -74,30 +77,22 @@ def evaluate(
 def compare(
     runs: FilePath | Iterable[FilePath] | Mapping[str, FilePath],
     *,
-    deck: FilePath | Sequence[FilePath] = (),
-    by: str | Sequence[str] = (),
+    deck: Decks = None,
+    by: Names = None,
 ) -> Run:
     """Scores runs from `Run.save_rows` side by side, on the picks they share. Nobody is asked."""
-    if isinstance(runs, Mapping):
-        paths = {name: Path(path) for name, path in runs.items()}
-    else:
-        paths = named_paths(_paths(runs))
+    given = _several(runs.values() if isinstance(runs, Mapping) else runs)
+    files = [_path(run, "A saved run is the file that Run.save_rows wrote") for run in given]
+    paths = dict(zip(runs, files, strict=True)) if isinstance(runs, Mapping) else named_paths(files)
     columns = _columns(by)
     return _finished(wait_for(rescore(read_saved_runs(paths, cell_parser(deck), columns), columns)))
 
 
-def cell_parser(
-    deck: FilePath | Sequence[FilePath],
-    language: str = DEFAULT_LANGUAGE,
-    hand: str | Sequence[str] = (),
-) -> CellParser:
-    decks = [deck] if isinstance(deck, str | os.PathLike) else deck
-    cards = hand.replace("|", ",").split(",") if isinstance(hand, str) else hand
-    return CellParser(
-        [name if isinstance(name, str) else Path(name) for name in decks],
-        language,
-        [*filter(str.strip, cards)],
-    )
+def cell_parser(deck: Decks, language: str = DEFAULT_LANGUAGE, hand: Names = None) -> CellParser:
+    expected = "A deck is given by its name or its folder"
+    # A str may be a shipped deck's name, while a Path is always a folder.
+    decks = [name if isinstance(name, str) else _path(name, expected) for name in _several(deck)]
+    return CellParser(decks, language, _cards(hand))
 
 
 def load_logs(logs: Logs | None, parser: CellParser, by: Sequence[str] = ()) -> list[Log]:
@@ -111,14 +106,14 @@ def load_logs(logs: Logs | None, parser: CellParser, by: Sequence[str] = ()) -> 
 
 def _sources(logs: Any) -> Mapping[str, Path | Source]:
     if isinstance(logs, Mapping):
-        if {"word", "pick"} <= logs.keys():
+        if {"word", "pick"} <= {column_name(str(name)) for name in logs}:
             raise BadSettings("A dict names logs. Give picks as a list of dicts, one for each.")
         return {str(name): _source(str(name), log) for name, log in logs.items()}
     if isinstance(logs, DataFrame) or not isinstance(logs, Iterable | os.PathLike):
         return {"picks": _source("picks", logs)}
-    items: list[Any] = [logs] if isinstance(logs, str | os.PathLike) else list(logs)
+    items: list[Any] = _several(logs)
     if all(isinstance(item, str | os.PathLike) for item in items):
-        return named_paths(_paths(items))
+        return named_paths([Path(item).expanduser() for item in items])
     if isinstance(items[0], Mapping):
         return {"picks": Records("picks", items)}
     return {f"picks {n}": _source(f"picks {n}", log) for n, log in enumerate(items, 1)}
@@ -129,6 +124,8 @@ def _source(name: str, log: OneLog) -> Path | Source:
         return Path(log).expanduser()
     if isinstance(log, DataFrame):
         names = list(log.columns)
+        if twice := [column for column in names if names.count(column) > 1]:
+            raise BadSettings(f"{name}: Two columns are named {twice[0]}.")
         rows = zip(*(log[column].to_list() for column in names), strict=True)
         return Records(name, (dict(zip(names, row, strict=True)) for row in rows))
     if not isinstance(log, Iterable):
@@ -136,13 +133,25 @@ def _source(name: str, log: OneLog) -> Path | Source:
     return Records(name, log)
 
 
-def _paths(paths: FilePath | Iterable[FilePath]) -> list[Path]:
-    several = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [Path(path).expanduser() for path in several]
+def _several(given: object) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [] if given is None else [given]
 
 
-def _columns(by: str | Sequence[str]) -> list[str]:
-    return [*dict.fromkeys(map(column_name, [by] if isinstance(by, str) else by))]
+def _path(path: object, expected: str) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise BadSettings(f"{expected}, not a {type(path).__name__}.")
+    return Path(path).expanduser()
+
+
+def _cards(hand: Names) -> list[str]:
+    cards = hand.replace("|", ",").split(",") if isinstance(hand, str) else _several(hand)
+    return [*filter(str.strip, map(str, cards))]
+
+
+def _columns(by: Names) -> list[str]:
+    return [*dict.fromkeys(column_name(str(name)) for name in _several(by))]
 
 
 def _finished(results: Results) -> Run:

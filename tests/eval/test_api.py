@@ -13,9 +13,11 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+import matchme
 from matchme.game.errors import Refusal
 from matchme.teammates.interface import Guess, Teammate
 from matchme_eval import EvaluationWarning, compare, evaluate
+from tests.decks import COLOR
 
 CARDS = {"apple": "red red red green", "sea": "blue green", "=a|b_[c]&%": "red"}
 PICKS = [
@@ -86,11 +88,41 @@ def test_warnings_reach_whoever_looks_only_at_the_figures():
         ([PICKS[0], PICKS[0] | {"pick": "gold"}], "random", "picks:2: The pick, gold"),
         ([PICKS[0], 5], "random", "picks:2: Expected"),
         ([1, 2], "random", "path"),
+        ({"Word": ["sea"], "Pick": ["red"]}, "random", "list of dicts"),
+        (pd.DataFrame(PICKS).set_index("word"), "random", "index is not read"),
+        (pd.DataFrame(PICKS)[["deck", "word", "pick", "word"]], "random", "Two columns"),
+        ([PICKS[0] | {"hand": "['red', 'blue']"}], "random", "Join the cards"),
+        ([PICKS[0] | {"deck": "ours"}], "random", "its folder with --deck"),
     ],
 )
 def test_bad_input_gets_a_sentence(logs, teammates, cause):
     with pytest.raises(Refusal, match=cause):
         evaluate(logs, teammates)
+
+
+def test_objects_in_place_of_files_get_a_sentence():
+    with pytest.raises(Refusal, match="save_rows"):
+        compare([evaluate(PICKS, red, deck=None, hand=None, by=None)])
+    with pytest.raises(Refusal, match="name or its folder"):
+        evaluate(PICKS, red, deck=COLOR)
+
+
+def test_a_hand_may_come_from_a_data_frame():
+    picks = pd.DataFrame(PICKS).drop(columns="hand")
+    run = evaluate(picks, "random", hand=picks["pick"].unique())
+    assert run.scores()[0]["agreement"] == approx(1 / 3)
+    assert '"green"' in run.to_json()
+
+
+def test_a_function_may_give_a_series_or_a_suggestion():
+    teammates = {
+        "red": red,
+        "series": lambda word: pd.Series({"red": 3, "blue": 1}),
+        "default": "default",
+        "suggestion": lambda word: matchme.pick(word),
+    }
+    agreements = [score["agreement"] for score in evaluate(PICKS[:6], teammates).scores()]
+    assert agreements[1::2] == approx(agreements[::2])
 
 
 def test_distances_between_whole_distributions():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from matchme.decks import Catalog
 from matchme.game.cards import Deck
-from matchme.game.errors import InvalidText, UnknownLanguage
+from matchme.game.errors import InvalidText, UnknownDeck, UnknownLanguage
 from matchme.game.language import Language
 from matchme.game.text import MAX_WORD_LENGTH, clean_text, fold
 from matchme.languages import DEFAULT_LANGUAGE, language_named
@@ -61,6 +61,8 @@ class CellParser:
         names = [*filter(str.strip, cards.split(HAND_SEPARATOR))] or self._hand
         held = set(names)
         if not held.issubset(found.card_ids):
+            if len(names) == 1 and re.search("[,;]", cards) and not found.find_card(cards):
+                raise BadLog(f"Join the cards of a hand with {HAND_SEPARATOR}, as in red|blue.")
             held = {self._card_id(deck, language, name) for name in names}
         in_order = tuple(filter(held.__contains__, found.card_ids))
         return Hand(found.id, in_order or found.card_ids, bool(names))
@@ -74,6 +76,8 @@ class CellParser:
             raise BadLog("The deck is empty.")
         try:
             return self.catalog.deck(name, language_named(language).id)
+        except UnknownDeck as problem:
+            raise BadLog(f"{problem} For your own, give its folder with --deck.") from None
         except UnknownLanguage:
             deck, tag = self.catalog.deck(name), fold(clean_text(language, "language"))
             unknown = replace(deck, language=Language(tag))

@@ -58,6 +58,21 @@ class Source(ABC):
         if lines:
             raise BadLog("\n".join(lines))
 
+    def _lacking(self, missing: Sequence[str]) -> BadLog:
+        if "probabilities" in missing:
+            return BadLog(
+                f"{self.name} is not a saved run. Save one with: matchme-eval run --rows FILE"
+            )
+        is_only_deck = list(missing) == ["deck"]
+        advice = "Add one, or name the deck with --deck." if is_only_deck else self._advice()
+        return BadLog(f"{self.name} has no column named {' or '.join(missing)}. {advice}")
+
+    def _advice(self) -> str:
+        return (
+            "A pick log is CSV or xlsx whose header names deck, word and pick, or JSON Lines in a "
+            "file that ends in .jsonl. For a study in another layout, use: matchme-eval import"
+        )
+
     def _fault(self, line: int, problem: str) -> None:
         self.faults.append((line, problem))
         if len(self.faults) > 100 * FAULTS_SHOWN:
@@ -121,7 +136,7 @@ class _Spreadsheet(_File):
                 if twice := [name for name in columns if names.count(name) > 1]:
                     raise BadLog(f"{self.name}:{line}: Two columns are named {twice[0]}.")
                 return names
-        raise _lacking(self.name, missing)
+        raise self._lacking(missing)
 
 
 class _Objects(Source):
@@ -150,7 +165,7 @@ class _Objects(Source):
                 self._fault(line, "Every field but hand must be text or a number.")
         missing = [name for name in required if name not in self.columns]
         if missing and (self.columns or "probabilities" in missing):
-            raise _lacking(self.name, missing)
+            raise self._lacking(missing)
 
 
 class _JsonLines(_File, _Objects):
@@ -178,6 +193,10 @@ class Records(_Objects):
             yield line, cells
         self.sha256 = digest.hexdigest()
 
+    def _advice(self) -> str:
+        columns = ", ".join(sorted(self.columns))[:200]
+        return f"Its columns are {columns}. A data frame's index is not read."
+
 
 def _parsed(text: str | bytes) -> object:
     try:
@@ -194,15 +213,3 @@ def _text(column: str, value: object) -> str:
     if column == "probabilities":
         return json.dumps(value)
     raise TypeError
-
-
-def _lacking(name: str, missing: Sequence[str]) -> BadLog:
-    if "probabilities" in missing:
-        return BadLog(f"{name} is not a saved run. Save one with: matchme-eval run --rows FILE")
-    if list(missing) == ["deck"]:
-        return BadLog(f"{name} has no column named deck. Add one, or name the deck with --deck.")
-    return BadLog(
-        f"{name} has no column named {' or '.join(missing)}. A pick log is CSV or xlsx whose "
-        "header names deck, word and pick, or JSON Lines in a file that ends in .jsonl. "
-        "For a study in another layout, use: matchme-eval import"
-    )

@@ -69,7 +69,15 @@ class _Function(Teammate):
         answer = await asyncio.to_thread(self._function, *arguments)
         if inspect.isawaitable(answer):
             answer = await answer
-        return Guess({answer: 1.0} if isinstance(answer, str) else answer, "python")
+        return Guess(_scores(answer), "python")
+
+
+def _scores(answer: Any) -> Any:
+    """From a card, a pandas Series, or what `matchme.pick` gives."""
+    if isinstance(answer, str):
+        return {answer: 1.0}
+    scores = getattr(answer, "probabilities", answer)
+    return dict(scores) if hasattr(scores, "keys") else scores
 
 
 def _takes_cards(function: Callable[..., Any]) -> bool:
