@@ -28,6 +28,9 @@ def words_in(path):
         ("w.txt", "Words\rpapá\rsalt, pepper\rword\r"),
         ("w.txt", "n\tword\n1\tpapá\n2\tsalt, pepper\n3\tword\n"),
         ("w.txt", "```text\npapá\nsalt, pepper\nword\n```"),
+        ("w.txt", "1. papá\n2. salt, pepper\n3) word\n"),
+        ("w.txt", "- papá\n- salt, pepper\n- word\n"),
+        ("w.csv", 'Palabras\npapá\n"salt, pepper"\nword\n'),
         ("w.csv", 'papá,\n"salt, pepper",\nword,\n'),
         ("w.csv", 'papá\n"salt, pepper"\nword\n'),
         ("w.csv", 'word\npapá\n"salt, pepper"\nword\n'),
@@ -58,6 +61,7 @@ def test_a_workbook_is_read_with_its_numbers_as_typed(tmp_path):
         ("w.csv", b"pear,3\nplum,4\n", "line 1: more cells than headings"),
         ("w.csv", b"word,hand\npear,red|mauve\n", "line 2: .* no card 'mauve'"),
         ("w.csv", b"word,hand\npear,red\n", "line 2: .* two cards"),
+        ("w.csv", b"palabra;Mano\npera;red\n", "line 2: .* two cards"),
         ("w.csv", b"word,hand\n,red|blue\n", "line 2: The word is empty"),
     ],
 )

@@ -22,10 +22,15 @@ from matchme.surveys.errors import InvalidSurvey
 MAX_WORDS = 100_000
 
 _WORD_HEADINGS = ("word", "words")
-_OTHER_HEADINGS = ("stimulus", "stimuli", "item", "cue", "concept", "term", "palabra", "単語")
+_OTHER_HEADINGS = (
+    *("stimulus", "stimuli", "item", "items", "cue", "cues", "concept", "concepts", "term"),
+    *("terms", "palabra", "palabras", "estímulo", "estímulos", "単語", "言葉", "刺激語"),
+)
 """In a plain list these could be the first word, so they count only in a table."""
+_HAND_HEADINGS = ("hand", "hands", "mano", "手札")
 _TITLE_LINES = 2
 _CODE_FENCE = "```"
+_LIST_MARKER = re.compile(r"^\s*(\d+[.)]|[-*•])\s+(?=\S)")
 _SEPARATORS = re.compile("[|,;、]")
 
 
@@ -71,7 +76,9 @@ def _entries(path: Path) -> Iterator[tuple[int, str, str]]:
         # Otherwise, further down a single column, "word" is one of the words.
         if heading and (place == 0 or follows_title or sum(map(bool, names)) > 1):
             word_column, width, rows = names.index(heading), len(cells), rows[place + 1 :]
-            hand_column = names.index("hand") if "hand" in names else None
+            hand_column = next(
+                (at for at, name in enumerate(names) if name in _HAND_HEADINGS), None
+            )
             break
     for line, cells in rows:
         if "".join(cells[width:]).strip():
@@ -90,6 +97,8 @@ def _rows(path: Path) -> tuple[list[NumberedRow], tuple[str, ...]]:
         sheet = read_sheet(path, header=["word"] if path.suffix.lower() == ".xlsx" else [])
         return list(sheet.rows()), (*_WORD_HEADINGS, *_OTHER_HEADINGS)
     lines = read_text(path).split("\n")
+    if all(_LIST_MARKER.match(line) for line in lines if line.strip()):
+        lines = [_LIST_MARKER.sub("", line) for line in lines]
     rows = [(number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip()]
     first = [column_name(cell) for cell in _SEPARATORS.split(rows[0][1][0])] if rows else []
     if len(first) > 1 and (len(rows) == 1 or "word" in first):
