@@ -59,7 +59,9 @@ def test_a_foreign_host_gets_nothing_but_the_cause(client):
         assert answer.json()["params"] == {"host": "other.example"}
 
 
-@pytest.mark.parametrize("header", ["X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "Via"])
+@pytest.mark.parametrize(
+    "header", ["X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "Via", "True-Client-IP"]
+)
 def test_metrics_are_not_served_through_a_proxy(client, header):
     assert "matchme_live_games" in client.get("/metrics").text
     assert refusal(client.get("/metrics", headers={header: "x"})) == (404, "not_found")

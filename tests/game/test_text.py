@@ -43,7 +43,9 @@ def test_forms_of_a_word_lead_to_it(language, typed, entry):
     assert language.same_word(typed, entry)
 
 
-@pytest.mark.parametrize("text", ["\u3164", "\u2800", "\ufe0f", "\u200b \uffa0", "\u0958" * 51])
+@pytest.mark.parametrize(
+    "text", ["\u3164", "\u2800", "\U0001d159", "\ufe0f", "\u200b \uffa0", "\u0958" * 51]
+)
 def test_invisible_and_overlong_text_is_refused(text):
     with pytest.raises(InvalidText):
         clean_text(text)

@@ -10,11 +10,11 @@ MAX_NAME_LENGTH = 32
 
 # Controls drive terminals, bidi overrides reorder the text around them, surrogates cannot be saved.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-# Unicode's default-ignorable code points, and the blank Braille cell.
+# Unicode's default-ignorable code points, the blank Braille cell and music's null notehead.
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3"
-    "\U0001d173-\U0001d17a\U000e0000\U000e0001\U000e0080-\U000e0fff]"
+    "\U0001d159\U0001d173-\U0001d17a\U000e0000\U000e0001\U000e0080-\U000e0fff]"
 )
 _LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 # Cyrillic and Greek letters that cannot be told from Latin ones.

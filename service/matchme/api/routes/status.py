@@ -1,5 +1,6 @@
 """How the server is doing: for operators, their monitors, and pages that show a download."""
 
+import re
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -16,7 +17,7 @@ _streams = Gauge("matchme_open_streams", "Event streams and waiting GETs.")
 _words = Gauge("matchme_words_waiting", "Words of suggestion requests under way.")
 _encoder = Gauge("matchme_encoder_ready", "1 once the encoder has loaded.")
 
-_ADDED_BY_PROXIES = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
+_ADDED_BY_PROXIES = re.compile(r"forwarded|^via$|^x-envoy-|(real|client|connecting)-ip$")
 
 # The cause of a failure can name the server's files, so it goes to the log alone.
 _ENCODER_SENTENCES = {
@@ -72,7 +73,7 @@ async def check_readiness(request: Request, response: Response) -> Readiness:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def get_metrics(request: Request) -> Response:
     """Counters and timings for Prometheus. A request that a proxy forwarded gets 404."""
-    if any(name.startswith(_ADDED_BY_PROXIES) for name in request.headers):
+    if any(map(_ADDED_BY_PROXIES.search, request.headers)):
         raise HTTPException(404, "Metrics are not served through a proxy.")
     context = context_of(request)
     _streams.set(context.streams.in_use)
