@@ -113,6 +113,17 @@ async def test_untidy_answers_are_played(llm, server, response, card):
     assert sum(guess.probabilities.values()) == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    "complaint", ["System role not supported", "Developer instruction is not enabled for gemma"]
+)
+async def test_a_model_with_no_system_role_still_gets_the_instructions(llm, server, complaint):
+    server.script = [fails(400, complaint), plays("blue")]
+    assert card_of(await pick(llm())) == "blue"
+    (system, question, *rest), accepted = (request["messages"] for request in server.requests)
+    opening = {"role": "user", "content": f"{system['content']}\n\n{question['content']}"}
+    assert accepted == [opening, *rest]
+
+
 async def test_a_reason_is_one_short_printable_line(llm, server):
     server.script = [plays("red", "One\nTwo \x1b[31m\u202e" + "la " * 200)]
     reason = (await pick(llm())).reason

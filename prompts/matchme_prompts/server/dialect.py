@@ -8,6 +8,9 @@ from matchme_prompts.settings import Settings
 
 _BOUNDS = {"minimum", "maximum", "minItems", "maxItems"}
 _ABOUT_THE_SCHEMA = re.compile(r"schema|response_format|structured output|m(in|ax)_?items", re.I)
+_ABOUT_THE_SYSTEM_ROLE = re.compile(
+    r"system (role|message|prompt)|developer instruction|support 'system'|must alternate", re.I
+)
 
 
 class Dialect:
@@ -17,6 +20,7 @@ class Dialect:
         self._cap_name = "max_completion_tokens" if settings.is_openai else "max_tokens"
         self._left_out: set[str] = set()
         self._takes_bounds: bool | None = None
+        self._takes_system_role = True
         self.thinks = False
         """Whether the cap leaves room for thinking."""
 
@@ -28,6 +32,7 @@ class Dialect:
 
     def request(self, question: Question[Any]) -> Json:
         schema = _unbounded(question.schema) if self._takes_bounds is False else question.schema
+        messages = question.messages
         optional = {
             "temperature": 0,
             "response_format": {
@@ -38,7 +43,7 @@ class Dialect:
         }
         return {
             "model": self._model,
-            "messages": question.messages,
+            "messages": messages if self._takes_system_role else _without_system_role(messages),
             self._cap_name: self.cap(question),
             **{k: v for k, v in optional.items() if v is not None and k not in self._left_out},
         }
@@ -56,12 +61,22 @@ class Dialect:
             self.thinks = True
         elif "temperature" in complaint and "temperature" in request:
             self._left_out.add("temperature")
+        elif _ABOUT_THE_SYSTEM_ROLE.search(complaint):
+            self._takes_system_role = False
         elif _has_bounds(request):
             # A gateway may not pass on why its provider refused, and bounds are the usual cause.
             if self._takes_bounds is None or _ABOUT_THE_SCHEMA.search(complaint):
                 self._takes_bounds = False
         elif _ABOUT_THE_SCHEMA.search(complaint):
             self._left_out.add("response_format")
+
+
+def _without_system_role(messages: list[dict[str, str]]) -> list[dict[str, str]]:
+    """Gemma's chat template has none, so the instructions open the first question."""
+    if messages[0]["role"] != "system":
+        return messages
+    system, first, *rest = messages
+    return [first | {"content": f"{system['content']}\n\n{first['content']}"}, *rest]
 
 
 def _has_bounds(request: Json) -> bool:
