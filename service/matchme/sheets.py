@@ -157,7 +157,8 @@ class _Worksheet(Sheet):
         return self._rows_of(self.name)
 
     def _rows_of(self, name: str) -> Iterator[NumberedRow]:
-        for line, values in enumerate(self._sheets[name].iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Iterable[object]] = self._sheets[name].iter_rows(preserve_errors=True)
+        for line, values in enumerate(rows, 1):
             cells = [value if type(value) is str else cell_text(value) for value in values]
             if cells[0].strip() or "".join(cells).strip():
                 yield line, cells
