@@ -4,6 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.web.players import click
+
 PHONE = {"viewport": {"width": 360, "height": 640}}
 
 
@@ -82,3 +84,38 @@ def test_it_plays_in_the_browsers_language(visit, locale, word, card):
         enter(page, "word", word)
     page.locator(".confirm button").click()
     expect(page.locator(".card-name")).to_have_text(card)
+
+
+def test_the_bots_last_word_and_each_card_turned_up_are_in_sight(visit):
+    page = open_companion(visit)
+    page.get_by_label("Turns").select_option("8")
+    click(page, "Deal the bots in")
+    for _ in range(7):
+        enter(page, "word", "snow")
+    enter(page, "topic", "Fruit")
+    expect(page.locator(".bubble")).to_be_in_viewport(ratio=1)
+    for turn in range(1, 9):
+        expect(page.locator(".confirm button")).to_be_in_viewport(ratio=1)
+        click(page, f"Turn up turn {turn}")
+        expect(page.locator(".card").nth(turn - 1)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Did every card match?")).to_be_in_viewport()
+
+
+def test_the_cards_that_are_out_outlast_a_change_of_language(visit):
+    page = open_companion(visit)
+    remove(page, "red", "gold")
+    page.get_by_label("Language at the table").select_option("es")
+    expect(page.locator(":checked + .card")).to_have_text(["Rojo", "Dorado"])
+    click(page, "Language and voice")
+    click(page, "Español")
+    expect(page.locator("h1")).to_have_text("Junto a las cartas de verdad")
+    expect(page.locator(":checked + .card")).to_have_count(2)
+
+
+def test_a_word_that_bots_cannot_read_is_told_while_it_can_be_taken_back(visit):
+    page = open_companion(visit)
+    unread = {"suggestions": [{"pick": "red", "source": "unsure"}]}
+    page.route("**/v1/suggestions", lambda route: route.fulfill(json=unread))
+    click(page, "Deal the bots in")
+    enter(page, "word", "petrichor")
+    expect(page.locator("#toast")).to_contain_text("cannot read “petrichor”")

@@ -100,3 +100,16 @@ def test_nothing_is_offered_that_cannot_work(visit, script, host, offered):
     page.wait_for_selector("dialog[open]")
     expect(page.get_by_role("checkbox")).to_have_count(offered)
     expect(page.get_by_label("Speak my clues")).to_have_count(0)
+
+
+def test_beside_the_real_cards_a_topic_is_spoken_and_the_bot_answers_aloud(visit):
+    page = visit_with(visit)
+    page.locator('a[href="companion"]').click()
+    click(page, "Deal the bots in")
+    expect(page.locator(MICROPHONE)).to_have_count(0)
+    switch_on(page, "Bots say their clues aloud")
+    switch_on(page, "Speak my clues")
+    page.click(f"#topic + {MICROPHONE}")
+    page.evaluate("recogniser.onresult({ results: [[{ transcript: 'Fruit.' }]] })")
+    page.keyboard.press("Enter")
+    assert page.locator(".word").inner_text() == page.evaluate("spoken[0][0]")

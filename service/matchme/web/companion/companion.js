@@ -1,6 +1,7 @@
 // Bots beside the real cards: one phone on the table plays for them. The game lives in this
 // browser, and the server is only asked what a bot would play or say.
 
+import { openDialog } from "../js/dialogs/dialog.js";
 import { byId, fill } from "../js/lib/dom.js";
 import { loadMessages, t, translatePage } from "../js/lib/messages.js";
 import { setTitle, watchEncoder } from "../js/lib/notices.js";
@@ -17,10 +18,15 @@ async function show(game) {
     : await setupScreen(game, show);
   fill(byId("companion"), screen);
   (document.querySelector("[data-focus]") ?? document.querySelector("h1")).focus();
+  // What the table is waiting to see matters more than the button that has the focus.
+  document.querySelector("[data-news]")?.scrollIntoView({ block: "nearest" });
 }
 
 await loadMessages("companion");
 translatePage();
 setTitle(t("companion.title"));
 watchEncoder();
-await show(load("companion", {}));
+const resume = () => show(load("companion", {}));
+byId("open-language").addEventListener("click", () => openDialog("language"));
+addEventListener("popstate", resume);
+await resume();

@@ -1,11 +1,14 @@
 // The bots' turns, face down, and the reveal.
 
 import { request } from "../js/lib/api.js";
-import { attempt, errorLine, h } from "../js/lib/dom.js";
+import { attempt, errorLine, h, notify } from "../js/lib/dom.js";
 import { t } from "../js/lib/messages.js";
 import { announce } from "../js/lib/notices.js";
+import { load } from "../js/lib/saved.js";
+import { sayAloud } from "../js/lib/voice.js";
 import { bigWord, cardFace } from "../js/pieces/cards.js";
 import { face } from "../js/pieces/faces.js";
+import { addMicrophone } from "../js/table/microphone.js";
 
 const CLUES_CONSIDERED = 12;
 const NEARLY_AS_GOOD = 0.08;
@@ -17,7 +20,9 @@ function question({ deck, language, hand, played }) {
 async function follow(game, word) {
   const body = { ...question(game), words: [word] };
   const { suggestions } = await request("POST", "v1/suggestions", { body });
-  return { word, card: suggestions[0].pick };
+  const [{ pick, source }] = suggestions;
+  if (source === "unsure") notify(t("companion.unsure", { word }));
+  return { word, card: pick };
 }
 
 async function lead(game, topic) {
@@ -33,6 +38,7 @@ async function lead(game, topic) {
 function turnForm(game, kind, ask, show) {
   const error = errorLine(`${kind}-error`);
   const input = h("input", {
+    id: kind,
     name: kind,
     lang: game.language,
     required: "",
@@ -44,15 +50,19 @@ function turnForm(game, kind, ask, show) {
     // The other form may have been sent meanwhile, and has then taken this turn.
     if (!input.isConnected) return;
     announce(t(turn.byBot ? "companion.bot_says" : "companion.played", turn));
+    if (turn.byBot && load("voices")) sayAloud(turn.word, game.language);
     await show({ ...game, played: [...game.played, turn] });
   }
-  return h(
+  const form = h(
     "form.entry",
-    { onsubmit: attempt(error, submit) },
-    h("label", t(`companion.${kind}`), input),
+    { onsubmit: attempt(error, submit), oninput: () => error.replaceChildren() },
+    h("label", { for: kind }, t(`companion.${kind}`)),
+    input,
     h(kind === "word" ? "button.button.primary" : "button.button", t(`companion.${kind}.send`)),
     error,
   );
+  if (load("microphone")) addMicrophone(input, (word) => (input.value = word), error);
+  return form;
 }
 
 /** A card's face is not in the page until it is turned up. */
@@ -61,6 +71,7 @@ function board(game, deck) {
   const row = ({ word, card }, turn) =>
     h(
       "li",
+      { "data-news": turn === game.revealed - 1 && "" },
       h("span.said", h("small", t("companion.turn", { turn: turn + 1 })), h("bdi", word)),
       seats.map((seat) =>
         turn < game.revealed
@@ -86,22 +97,24 @@ export function playScreen(game, deck, show) {
     show({ ...game, revealed: revealed + 1 });
   }
   const playing = played.length < turns;
+  const turning = !playing && revealed < turns;
   const title = playing ? t("companion.turn", { turn: played.length + 1 }) : t("companion.reveal");
   const said = last?.byBot && !revealed;
   return [
     said &&
       h(
         ".bubble",
+        { "data-news": "" },
         h("small", t("companion.bot_led", { turn: played.length })),
         bigWord(last.word, game.language),
       ),
     h("h1", { tabindex: -1 }, title),
     playing && turnForm(game, "word", follow, show),
     playing && turnForm(game, "topic", lead, show),
-    !playing && h("p", t(revealed < turns ? "companion.compare" : "companion.verdict")),
+    turning && h("p", t("companion.compare")),
+    turning && primary(t("companion.turn_up", { turn: revealed + 1 }), turnUp),
     played.length > 0 && board(game, deck),
-    !playing && revealed < turns && primary(t("companion.turn_up", { turn: revealed + 1 }), turnUp),
-    revealed === turns && primary(t("companion.again"), newGame),
+    revealed === turns && [h("p", t("companion.verdict")), primary(t("companion.again"), newGame)],
     h(
       ".row.links",
       last && !revealed && link("undo", () => show({ ...game, played: played.slice(0, -1) })),

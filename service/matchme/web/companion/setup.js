@@ -45,11 +45,17 @@ export async function setupScreen(earlier, show) {
     if (game.hand.length < game.turns) throw new Error(t("companion.too_few", game));
     return show({ ...game, played: [], revealed: 0 });
   }
-  const again = () => show(settings());
+  const changeDeck = () => show(settings());
+  const changeLanguage = () => show({ ...settings(), out: new FormData(form).getAll("removed") });
   const removable = (card) =>
     h(
       "label.held",
-      h("input", { type: "checkbox", name: "removed", value: card.id }),
+      h("input", {
+        type: "checkbox",
+        name: "removed",
+        value: card.id,
+        checked: earlier.out?.includes(card.id) && "",
+      }),
       cardFace(card),
     );
   const form = h(
@@ -61,13 +67,13 @@ export async function setupScreen(earlier, show) {
         "deck",
         [...decks.values()].map(({ id, plural }) => [id, plural]),
         deck.id,
-        again,
+        changeDeck,
       ),
       menu(
         "language",
         languages.map(({ id, name }) => [id, name]),
         language,
-        again,
+        changeLanguage,
       ),
       menu("bots", numbers(1, MOST_BOTS), earlier.bots, recount),
       menu("turns", numbers(FEWEST_TURNS, deck.cards.length), earlier.turns, recount),

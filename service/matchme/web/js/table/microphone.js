@@ -8,7 +8,7 @@ import { Recogniser } from "../lib/voice.js";
 const FAILURES = { "not-allowed": "refused", "no-speech": "silence", network: "offline" };
 let unusable = false;
 
-/** Puts the button after `input`, whose language it listens in. `enter(word)` fills the box. */
+/** Puts the button between `input` and its submit button. `enter(word)` fills the box. */
 export function addMicrophone(input, enter, error) {
   if (!Recogniser || unusable) return;
   const recogniser = new Recogniser();
@@ -36,7 +36,7 @@ export function addMicrophone(input, enter, error) {
     const word = results[0][0].transcript.trim().replace(/[.。]$/, "");
     enter(word);
     announce(t("microphone.heard", { word }));
-    input.form.querySelector(".primary").focus();
+    button.nextElementSibling.focus();
   };
   recogniser.onerror = ({ error: cause }) => {
     if (cause === "aborted") return;
