@@ -14,7 +14,9 @@ from tests.web.players import (
     lead,
     open_table,
     pick,
+    play_alone,
     play_until_leading,
+    reload_with,
     set_options,
     start_solo,
     step,
@@ -23,6 +25,11 @@ from tests.web.players import (
 from tests.web.refusals import PACKAGE
 
 WORDS = {"ja": "バナナ", "es": "Plátano"}
+LINES = """element => {
+  const text = new Range();
+  text.selectNodeContents(element);
+  return text.getClientRects().length;
+}"""
 
 
 def messages(language):
@@ -105,3 +112,23 @@ def test_the_enter_that_confirms_a_conversion_sends_nothing(visit):
     assert not page.evaluate("window.submitted")
     page.keyboard.press("Enter")
     expect(page.locator(".word:visible")).to_have_text("バナナ")
+
+
+@pytest.mark.parametrize("language", WORDS)
+def test_the_english_cause_of_a_fallback_is_left_out(visit, language):
+    def fall_back(view):
+        view["result"]["turns"][0]["reasons"][1]["fallback"] = "It took too long."
+
+    page = visit(locale=language)
+    page.locator("#dailies button").first.click()
+    play_alone(page)
+    reload_with(page, fall_back)
+    page.locator("button.pick").first.click()
+    expect(page.locator(".reason .caution")).to_have_text(messages(language)["reason.fallback"])
+
+
+def test_a_long_word_on_the_subject_card_is_not_broken(visit):
+    page = visit(**PHONE)
+    start_solo(page, bots=1, language="es", subjects="Electrodoméstico\n" * 12)
+    lead(page)
+    assert page.locator(".pile bdi").evaluate(LINES) == 1

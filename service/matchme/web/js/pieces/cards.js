@@ -49,7 +49,7 @@ export function subjectCard(subject, { level, language }) {
     h(
       topic === marked ? "mark.topic" : "span.topic",
       { "data-level": index + 1, "aria-hidden": topic !== marked && "true" },
-      h("bdi", topic.text),
+      h("bdi", { vars: { widest: widestWord(topic.text, language) } }, topic.text),
     );
   const number = subject.own ? "★" : `${subject.number}`.padStart(2, "0");
   return h(
@@ -65,11 +65,18 @@ const RULER_FONT = "700 100px Fraunces, Georgia, serif";
 // Without the font, words are measured in the one that takes its place.
 export const loadFont = () => document.fonts.load(RULER_FONT).catch(() => {});
 
-/** Carries its widths in em, from which the style sheet sets it as large as fits. */
-export function bigWord(text, language = pageLanguage) {
+/** In em. From it, the style sheet sets text as large as fits. */
+function width(text) {
   ruler.font = RULER_FONT;
-  const width = (part) => ruler.measureText(part).width / 100;
+  return ruler.measureText(text).width / 100;
+}
+
+function widestWord(text, language) {
   const words = [...new Intl.Segmenter(language, { granularity: "word" }).segment(text)];
-  const widest = Math.max(...words.map(({ segment }) => width(segment)));
-  return h("bdi.word", { lang: language, vars: { whole: width(text), widest } }, text);
+  return Math.max(...words.map(({ segment }) => width(segment)));
+}
+
+export function bigWord(text, language = pageLanguage) {
+  const vars = { whole: width(text), widest: widestWord(text, language) };
+  return h("bdi.word", { lang: language, vars }, text);
 }
