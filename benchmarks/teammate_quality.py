@@ -9,9 +9,10 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from matchme.languages import language_named, shipped_languages
+from matchme.languages import shipped_languages
 from matchme.teammates.default import DefaultTeammate
 from matchme_embeddings.encoder import Encoder
+from matchme_embeddings.lexicon.index import language_of
 from matchme_embeddings.lexicon.lexicon import shipped_lexicon
 from matchme_embeddings.training.fitting import fit
 from matchme_embeddings.training.labels import read_categories, read_entries
@@ -41,7 +42,7 @@ def never_having_seen(paths):
         entries = [
             entry
             for entry in read_entries(deck)
-            if hidden.isdisjoint(index.rows_of_forms(entry.word, language_named(entry.language)))
+            if hidden.isdisjoint(index.rows_of_forms(entry.word, language_of(entry.language)))
         ]
         return fit(deck, entries, read_categories())
 

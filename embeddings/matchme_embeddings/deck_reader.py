@@ -68,12 +68,13 @@ class DeckReader:
             return self._examples[topic]
         topics, language = self._lexicon.topics, self._language
         found = topics.named(topic, language) or topics.reworded(topic, language)
+        found = found or topics.joined(topic, language)
         is_final = True
         if not found:
             vector = (await self._associations.vectors([topic], timeout)).get(topic)
             is_final = vector is not None
             if vector is not None:
-                found = topics.synonymous(topic, self._lexicon.projection(vector), language)
+                found = topics.synonymous(self._lexicon.projection(vector), language)
         familiarity: dict[str, float] = {}
         for number in found:
             if len(familiarity) < _ENOUGH_EXAMPLES:

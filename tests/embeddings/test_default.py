@@ -25,9 +25,9 @@ async def card_for(default, deck, word, topic=None):
         (COLOR, "grandpa's old leather armchair", "brown"),
         (SHAPE, "an ancient Egyptian pyramid tomb", "triangle"),
         (JAPANESE, "よく熟れたバナナ", "yellow"),
-        (COLOR, "香蕉", "yellow"),
-        (COLOR, "клубника", "red"),
-        (COLOR, "바나나", "yellow"),
+        (COLOR, "一根大香蕉", "yellow"),
+        (COLOR, "спелая клубника", "red"),
+        (COLOR, "맛있는 바나나", "yellow"),
     ],
 )
 async def test_an_unseen_phrase_is_read_in_any_language(default, deck, phrase, card):
@@ -36,7 +36,7 @@ async def test_an_unseen_phrase_is_read_in_any_language(default, deck, phrase, c
 
 @pytest.mark.parametrize(
     ("clue", "card"),
-    [("losing the Olympic final", "silver"), ("a tomato that isn't ripe yet", "green")],
+    [("Coming second at the Olympics", "silver"), ("a tomato that isn't ripe yet", "green")],
 )
 async def test_an_indirect_clue_is_not_taken_at_its_word(default, clue, card):
     assert (await card_for(default, COLOR, clue))[0] == card

@@ -68,7 +68,7 @@ def test_every_spelling_of_a_japanese_word_finds_one_entry():
     assert None not in found
 
 
-@pytest.mark.parametrize("word", ["mayor", "dime"])
+@pytest.mark.parametrize("word", ["mayor", "dime", "sale"])
 def test_a_spanish_word_does_not_find_the_english_one_of_the_same_letters(word):
     index = shipped_lexicon("shape").index
     english, spanish = (index.find(word, language_named(name)) for name in ("en", "es"))

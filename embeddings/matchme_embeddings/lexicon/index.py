@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from string import ascii_lowercase
 
 from matchme.game.language import Language
@@ -15,6 +15,12 @@ from matchme_embeddings.emoji import spelled_out
 SHORTEST_CORRECTED = 5
 _MOST_WORDS_IN_A_PART = 3
 _MOST_LETTERS_IN_A_PART = 8
+
+
+@cache
+def language_of(language_id: str) -> Language:
+    """Labels may be in a language that no table plays in, for guests who speak it."""
+    return shipped_languages().get(language_id) or Language(language_id)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +91,9 @@ class WordIndex:
         self, text: str, language: Language, rows: dict[str, dict[str, int]]
     ) -> Iterator[int | None]:
         if language.key(text) not in self._false_friends.get(language.id, ()):
-            for other in shipped_languages().values():
-                if other.id != language.id:
-                    yield from map(rows.get(other.id, {}).get, other.forms(text))
+            for other, keys in rows.items():
+                if other != language.id:
+                    yield from map(keys.get, language_of(other).forms(text))
 
     def _corrected(self, text: str, language: Language) -> int | None:
         rows = self._unaccented_rows.get(language.id, {})

@@ -60,6 +60,8 @@ class PhraseModel:
     precedents: Rows
     """The rows of the labelled phrases that may outvote the network."""
     precedent_stems: list[str]
+    is_indirect: Floats
+    """1 for each precedent that is an indirect clue, else 0."""
 
     def likeness(self, text: str) -> Floats:
         """The cosine of the text's words to each precedent's, with rare words weighing most."""

@@ -13,7 +13,7 @@ from matchme.game.text import fold, unaccented
 from matchme.languages import language_named
 from matchme_embeddings.arrays import Floats, Rows, unit
 
-_SAME_MEANING = 0.9
+_SAME_MEANING = 0.86
 """The cosine above which two names are taken for one topic."""
 
 
@@ -30,8 +30,8 @@ class Topics:
     """A topic may have several."""
     topic_of_name: Rows
     name_embeddings: NDArray[np.int8]
-    idle_words: dict[str, list[str]]
-    """By language, the words that make no other topic: "types of", "famous"."""
+    plain_words: dict[str, dict[str, str]]
+    """By language, what a word in a topic comes to: "stuff" to "thing", and "famous" to nothing."""
 
     def members_of(self, topic: int) -> list[str]:
         return self.members[topic].split("\n")
@@ -57,7 +57,17 @@ class Topics:
         same = [n for n in names if len(self._words(self.names[n], language)) == len(words)]
         return list(dict.fromkeys(self.topic_of_name[same].tolist()))
 
-    def synonymous(self, text: str, embedding: Floats, language: Language) -> list[int]:
+    def joined(self, text: str, language: Language) -> list[int]:
+        """For "Cakes and pastries", the topics of both halves."""
+        conjunctions = [w for w, to in self.plain_words.get(language.id, {}).items() if to == "&"]
+        halves = re.split(rf" (?:{'|'.join(['&', *conjunctions])}) ", fold(text))
+        # In "cat and dog breeds", a cat is no example.
+        if len(halves) != 2 or " " in halves[1]:
+            return []
+        found = [self.named(half, language)[:1] for half in halves]
+        return [topic for [topic] in found] if all(found) else []
+
+    def synonymous(self, embedding: Floats, language: Language) -> list[int]:
         """The topic whose name the encoder can hardly tell from this one, if there is any."""
         in_language = (np.array(self.languages) == language.id)[self.topic_of_name]
         cosines = self._embeddings @ embedding * in_language
@@ -68,8 +78,11 @@ class Topics:
         return self._embeddings[first[: self.labelled]]
 
     def _words(self, text: str, language: Language) -> set[str]:
-        words = re.findall(r"\w+", re.sub(r"['’]s?\b", "", unaccented(fold(text))))
-        return set(words) - self._idle_words.get(language.id, set())
+        """Those that tell the topic, with one word for all its synonyms."""
+        plain = self.plain_words.get(language.id, {})
+        typed = re.findall(r"\w+(?:'\w+)?", unaccented(fold(text)).replace("’", "'"))
+        stripped = (plain.get(word, word).partition("'")[0] for word in typed)
+        return {plain.get(word, word) for word in stripped} - {""}
 
     def _holding(self, language: Language) -> dict[str, list[int]]:
         """For each form of a word, the names that hold it."""
@@ -84,10 +97,6 @@ class Topics:
     @cached_property
     def _holders(self) -> dict[str, dict[str, list[int]]]:
         return {}
-
-    @cached_property
-    def _idle_words(self) -> dict[str, set[str]]:
-        return {language: set(words) for language, words in self.idle_words.items()}
 
     @cached_property
     def _embeddings(self) -> Floats:

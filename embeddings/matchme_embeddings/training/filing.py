@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matchme.game.text import unaccented
-from matchme.languages import language_named
+from matchme_embeddings.lexicon.index import language_of
 from matchme_embeddings.training.labels import INDIRECT, LABELS, Entry
 
 _HEADING = "# Model-labelled."
@@ -37,7 +37,7 @@ def refile(deck: str, entries: Sequence[Entry], folder: Path = LABELS) -> None:
 
 def _order(entry: Entry) -> tuple[str, str, str]:
     heading = entry.topic or entry.word
-    return entry.language, unaccented(language_named(entry.language).key(heading)), heading
+    return entry.language, unaccented(language_of(entry.language).key(heading)), heading
 
 
 def _file_of(entry: Entry) -> str:

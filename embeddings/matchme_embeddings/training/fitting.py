@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from matchme.languages import shipped_languages
 from matchme_embeddings.arrays import Floats, sharpened
 from matchme_embeddings.encoder.model import MODEL, REVISION
-from matchme_embeddings.lexicon.index import WordIndex
+from matchme_embeddings.lexicon.index import WordIndex, language_of
 from matchme_embeddings.lexicon.lexicon import Lexicon, Projection, Senses
 from matchme_embeddings.lexicon.phrases import PhraseModel, features_of, stems
 from matchme_embeddings.lexicon.topics import Topics
@@ -19,8 +18,8 @@ from matchme_embeddings.training.labels import (
     Category,
     Entry,
     hash_of,
-    read_idle_words,
     read_lookalikes,
+    read_plain_words,
 )
 from matchme_embeddings.training.network import held_out_guesses, train
 from matchme_embeddings.training.vector_cache import cached_vectors
@@ -29,6 +28,8 @@ from matchme_embeddings.training.vector_cache import cached_vectors
 NETWORK_SHARE = 0.35
 LOOKALIKE_SHARE = 0.2
 SHARPNESS = 1.1
+PRIOR_DISCOUNT = 0.25
+"""Labels fall back on a few safe cards more often than people do, so those are discounted."""
 
 _DIMENSIONS = 128
 
@@ -51,31 +52,35 @@ def fit(deck: str, entries: Sequence[Entry], categories: Sequence[Category]) -> 
 
     projection = _principal_axes(vectors)
     listed = _listed_topics(entries)
-    sharper = replace(
-        network, output=network.output * SHARPNESS, output_bias=network.output_bias * SHARPNESS
-    )
+    senses = _senses(listed, words, cards, spill, labels, second_opinions)
+    discount = labels.mean(0) ** -PRIOR_DISCOUNT
+    bias = (network.output_bias + np.log(discount)) * SHARPNESS
+    sharper = replace(network, output=network.output * SHARPNESS, output_bias=bias)
     return Lexicon(
         labels_hash=hash_of(read_lookalikes(deck), entries, categories),
         encoder=f"{MODEL}@{REVISION}",
         cards=cards,
         words=[word[0].word for word in words],
         index=index,
-        probabilities=_blended(labels, second_opinions, is_direct),
+        probabilities=_adjusted(_blended(labels, second_opinions, is_direct), discount),
         stored_embeddings=_as_bytes(projection(vectors)),
         projection=projection,
-        senses=_senses(listed, words, cards, spill, labels, second_opinions),
+        senses=replace(senses, probabilities=_adjusted(senses.probabilities, discount)),
         topics=_topics(listed, categories, projection),
         phrases=PhraseModel(
-            sharper, precedents, [" ".join(sorted(stems(words[r][0].word))) for r in precedents]
+            network=sharper,
+            precedents=precedents,
+            precedent_stems=[" ".join(sorted(stems(words[row][0].word))) for row in precedents],
+            is_indirect=1 - is_direct[precedents, 0],
         ),
     )
 
 
 def _features(words: Sequence[Word], index: WordIndex, vectors: Floats, labels: Floats) -> Floats:
     """As if each text had no entry of its own, like those that the network will meet."""
-    languages, features = shipped_languages(), []
+    features = []
     for row, (word, vector) in enumerate(zip(words, vectors, strict=True)):
-        parts = index.parts(word[0].word, languages[word[0].language], without=row)
+        parts = index.parts(word[0].word, language_of(word[0].language), without=row)
         features.append(features_of(vector, labels[parts]))
     return np.array(features, np.float32)
 
@@ -108,8 +113,11 @@ def _spill_to_lookalikes(deck: str, cards: list[str], labels: Floats) -> Floats:
 
 
 def _blended(labels: Floats, second_opinions: Floats, say: Floats) -> Floats:
-    mixed = labels + say * NETWORK_SHARE * (second_opinions - labels)
-    return sharpened(mixed.astype(np.float32), SHARPNESS)
+    return np.asarray(labels + say * NETWORK_SHARE * (second_opinions - labels), np.float32)
+
+
+def _adjusted(probabilities: Floats, discount: Floats) -> Floats:
+    return sharpened(probabilities * discount, SHARPNESS)
 
 
 def _listed_topics(entries: Sequence[Entry]) -> list[list[Entry]]:
@@ -153,7 +161,7 @@ def _topics(
         names=[name for _, name in names],
         topic_of_name=np.array([number for number, _ in names], np.int32),
         name_embeddings=_as_bytes(projection(cached_vectors([name for _, name in names]))),
-        idle_words=read_idle_words(),
+        plain_words=read_plain_words(),
     )
 
 

@@ -10,7 +10,7 @@ from wordfreq import available_languages, get_frequency_dict
 from matchme.game.language import Language
 from matchme.game.text import fold, unaccented
 from matchme.languages import shipped_languages
-from matchme_embeddings.lexicon.index import SHORTEST_CORRECTED, WordIndex
+from matchme_embeddings.lexicon.index import SHORTEST_CORRECTED, WordIndex, language_of
 from matchme_embeddings.training.labels import Entry
 
 SAME_SENSE = 0.55
@@ -29,7 +29,7 @@ Word = list[Entry]
 def group_entries(entries: Sequence[Entry]) -> list[Word]:
     """Language by language. Spellings that share a reading are one word if their labels agree."""
     words: list[Word] = []
-    for language in shipped_languages().values():
+    for language in map(language_of, dict.fromkeys(entry.language for entry in entries)):
         by_key: dict[str, Word] = {}
         by_spelling: dict[str, list[Word]] = defaultdict(list)
         own = (entry for entry in entries if entry.language == language.id)
@@ -47,23 +47,22 @@ def group_entries(entries: Sequence[Entry]) -> list[Word]:
 
 
 def build_index(words: Sequence[Word]) -> WordIndex:
-    languages = shipped_languages()
     rows: dict[str, dict[str, int]] = defaultdict(dict)
     spans: dict[str, list[int]] = {}
     # A word's usual spelling beats another word's reading.
     for spellings in (slice(0, 1), slice(1, None)):
         for row, word in enumerate(words):
-            language = languages[word[0].language]
+            language = language_of(word[0].language)
             spans.setdefault(language.id, [row, row])[1] = row + 1
             for spelling in (s for entry in word for s in entry.spellings[spellings]):
                 rows[language.id].setdefault(language.key(spelling), row)
     for language_id, keys in rows.items():
-        keys.update(_irregular_forms(languages[language_id], keys))
+        keys.update(_irregular_forms(language_of(language_id), keys))
     frequency = [_zipf(word[0].word, word[0].language) for word in words]
     return WordIndex(
         rows=dict(rows),
         spans=spans,
-        false_friends={language: _false_friends(language, rows) for language in languages},
+        false_friends={name: _false_friends(name, rows) for name in shipped_languages()},
         real_words=_real_words(words),
         frequency=np.array(frequency, np.float32),
     )
@@ -86,7 +85,7 @@ def _zipf(text: str, language: str) -> float:
 
 def _irregular_forms(language: Language, rows: dict[str, int]) -> dict[str, int]:
     """Common forms that the language's own rules do not lead back to an entry: "drew", "taller"."""
-    if not language.spaced:
+    if not (language.spaced and language.inflections):
         return {}
     forms = {}
     for word, frequency in _frequencies(language.id).items():

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from matchme.game.language import Language
-from matchme.languages import shipped_languages
+from matchme.languages import DEFAULT_LANGUAGE
+from matchme_embeddings.lexicon.index import language_of
 
 LABELS = Path(__file__).parents[1] / "labels"
 INDIRECT = "indirect"
@@ -70,7 +71,8 @@ def read_entries(deck: str, folder: Path = LABELS) -> list[Entry]:
     cards = [card.word for card in read_lookalikes(deck, folder)]
     entries, faults = [], []
     places: dict[tuple[str, str, str], str] = {}
-    for language in shipped_languages().values():
+    present = (path.name for path in (folder / deck).iterdir() if path.is_dir())
+    for language in map(language_of, sorted(present, key=lambda n: (n != DEFAULT_LANGUAGE, n))):
         for path in sorted((folder / deck / language.id).glob("*/*.txt")):
             theme = path.stem if path.parent.name == INDIRECT else ""
             for number, topic, line in read_lines(path):
@@ -105,9 +107,13 @@ def read_categories(folder: Path = LABELS) -> list[Category]:
     return categories
 
 
-def read_idle_words(folder: Path = LABELS) -> dict[str, list[str]]:
-    lines = (line.partition(": ") for *_, line in read_lines(folder / "categories/idle-words.txt"))
-    return {language: words.split() for language, _, words in lines}
+def read_plain_words(folder: Path = LABELS) -> dict[str, dict[str, str]]:
+    """Under a `[language]` line, `plain word: the words that come to it`."""
+    plain: dict[str, dict[str, str]] = {}
+    for _, language, line in read_lines(folder / "categories" / "plain-words.txt"):
+        meaning, _, words = line.partition(":")
+        plain.setdefault(language, {}).update(dict.fromkeys(words.split(), meaning))
+    return plain
 
 
 def hash_of(*sources: Sequence[Entry] | Sequence[Category]) -> str:
