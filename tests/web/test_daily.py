@@ -61,3 +61,16 @@ def test_the_day_is_that_of_the_players_own_calendar(visit, zone):
     click(page, "Today’s colours")
     page.wait_for_selector(".table")
     assert view_of(page)["daily"]["date"] in (str(before), str(datetime.now(ZoneInfo(zone)).date()))
+
+
+def test_a_daily_game_finished_on_another_device_shows_its_result_on_the_first(visit):
+    phone, tablet = visit(), visit()
+    home = phone.url
+    click(phone, "Today’s colours")
+    click(phone, "Players")
+    click(phone, "Move to another device")
+    tablet.goto(phone.get_by_label("Invitation link").input_value())
+    play_alone(tablet)
+    phone.goto(home)
+    click(phone, "see your result")
+    expect(phone.locator(".crowd")).to_have_count(5)

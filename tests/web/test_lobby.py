@@ -132,3 +132,36 @@ def test_a_seat_moves_to_another_device_by_a_link_that_works_once(visit):
     other.goto(link)
     expect(other.locator("#toast")).to_contain_text("has been used")
     expect(other.locator(".prompt")).to_have_text("You are watching")
+
+
+def test_whoever_waits_starts_the_next_game_when_everyone_has_left(visit):
+    maya, late = visit(), visit()
+    start_solo(maya)
+    play_alone(maya)
+    late.goto(maya.url)
+    late.get_by_label("Your name").fill("Lu")
+    click(late, "Ask for a seat in the next game")
+    expect(late.locator("#game")).to_contain_text("You have a seat in the next game.")
+    expect(late.get_by_role("button", name="Play again")).to_have_count(0)
+    confirm(maya, "Leave the table")
+    click(late, "Play again")
+    expect(late.locator(".table .own .name")).to_have_text("Lu")
+
+
+def test_a_deserted_lobby_has_no_host_until_someone_sits_down(visit):
+    page = visit()
+    link = open_table(page, "Maya")
+    confirm(page, "Leave the table")
+    expect(page.get_by_role("button", name="Play colours")).to_be_visible()
+    page.goto(link)
+    expect(page.locator(".chair")).to_have_text(["Open seat"] * 2)
+    join(page, link, "Tom")
+    expect(page.locator(".chair").first).to_contain_text("host")
+
+
+def test_the_title_of_a_tab_left_on_the_reveal_tells_of_the_rematch(visit):
+    maya, tom, _ = seat_two(visit)
+    play_together(maya, tom)
+    expect(tom.get_by_role("button", name="Play again")).to_be_visible()
+    click(maya, "Play again")
+    expect(tom).to_have_title("A rematch has begun. · Match Me!")

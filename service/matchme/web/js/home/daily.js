@@ -23,8 +23,11 @@ function dailyButton(deck) {
   // Asked afresh, since midnight may have passed while the page lay open.
   const onclick = attempt(byId("start-error"), async () => {
     const { deck, language, date, game_id, token } = await status();
-    if (game_id && token) enterGame({ game_id, token });
-    else await createGame({ deck, language, daily: date });
+    if (!game_id) return createGame({ deck, language, daily: date });
+    // If the seat was moved to another device, this makes the token good again.
+    const body = { player_key: playerKey() };
+    await request("POST", `v1/games/${game_id}/seats/mine`, { body }).catch(() => {});
+    enterGame({ game_id, token });
   });
   function show({ state, streak }) {
     fill(note, t(`daily.${state}`));

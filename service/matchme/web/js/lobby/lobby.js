@@ -13,7 +13,8 @@ import { nextGame, optionSummary } from "./summary.js";
 
 function chair(view, seat) {
   const { kind, stand_in } = view.seats[seat];
-  const role = stand_in ? "stand_in" : seat === view.host ? "host" : kind === "bot" && "bot";
+  const hosts = kind === "person" && seat === view.host;
+  const role = stand_in ? "stand_in" : hosts ? "host" : kind === "bot" && "bot";
   const note = h("small", role && t(`seat.${role}`));
   return h(`li.chair.${kind}`, face(view.seats[seat], seat), nameTag(view, seat), note);
 }

@@ -122,8 +122,10 @@ export function revealScreen(game, view) {
   }
 
   function update(latest) {
-    redraw(rematch, [latest.rematch, latest.next_options, latest.waiting_place], () => {
-      if (latest.rematch) announce(t("rematch.begun"));
+    const { next_options, waiting_place, seats } = latest;
+    const left = seats.map((seat) => seat.left);
+    redraw(rematch, [latest.rematch, next_options, waiting_place, left], () => {
+      if (latest.rematch) [announce, setTitle].forEach((tell) => tell(t("rematch.begun")));
       return rematchButton(game, latest);
     });
     controls.update(latest);

@@ -36,7 +36,9 @@ export function rematchButton(game, view) {
   ];
   // The table may have played several games since this one.
   const goOn = (id) => goToGame(id, { pinned: !view.rematch });
-  if (view.seat === null) {
+  // Whoever waits for a seat need not wait for people who have all left.
+  const deserted = view.seats.every(({ kind, left }) => kind !== "person" || left);
+  if (view.seat === null && !(deserted && view.waiting_place !== null)) {
     const label = view.waiting_place === null ? "rematch.watch" : "rematch.join";
     return view.rematch && button(label, () => goOn(view.rematch));
   }
