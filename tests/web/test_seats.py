@@ -19,6 +19,7 @@ from tests.web.players import (
     own_name,
     pick,
     play_alone,
+    play_until_leading,
     seat_two,
     start_solo,
     view_of,
@@ -92,6 +93,15 @@ def test_no_control_covers_a_card_on_a_short_screen(visit, hand_size):
         page.set_viewport_size({"width": 360, "height": height})
         page.evaluate("scrollTo(0, 0)")
         assert page.evaluate(COVERED_CARDS) == 0
+
+
+@pytest.mark.parametrize("deck", ["colours", "shapes"])
+def test_a_leader_on_a_phone_sees_every_card_to_aim_for(visit, deck):
+    page = visit(**phone(360, 640))
+    start_solo(page, deck, bots=1, subjects=OWN_TOPICS)
+    play_until_leading(page)
+    expect(page.locator(".stage")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".held").last).to_be_in_viewport(ratio=1)
 
 
 def test_the_way_back_to_a_seat_is_beside_the_notice(visit):

@@ -111,9 +111,9 @@ export function tableScreen(game, first) {
     (next && !covers ? next : heading).focus({ preventScroll: true });
   }
 
-  /** Shows the step's last button, but never at the cost of the word. Nothing moves after this. */
+  /** Shows the hand and the step's last button, but never at the cost of the word. Nothing moves after this. */
   function scrollToStep() {
-    const last = element.querySelector(".confirm, .take-back button") ?? voice;
+    const last = element.querySelector(".confirm, .take-back button") ?? hand;
     const overflow = last.getBoundingClientRect().bottom + 12 - innerHeight;
     scrollBy(0, Math.min(overflow, stage.getBoundingClientRect().top - 8));
   }
