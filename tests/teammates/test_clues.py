@@ -8,6 +8,7 @@ import pytest
 from matchme.decks import load_deck
 from matchme.game.actions import Redraw, Say
 from matchme.game.clues import card_named_in
+from matchme.game.text import fold
 from matchme.game.view import seat_view
 from matchme.teammates.bot.daily import daily_words
 from matchme.teammates.bot.speech import capitalized, phrasebook
@@ -148,6 +149,18 @@ async def test_daily_words_go_from_easy_to_contested_and_can_all_be_matched(rost
         assert len({word.card for word in words} & set(hand)) == 5
         assert words[0].confidence > 0.7 > 0.6 > words[-1].confidence
         assert not [word for word in words if card_named_in(word.word, deck)]
+
+
+@pytest.mark.parametrize("language", ["en", "es", "ja"])
+async def test_daily_shape_words_make_sense_without_a_topic_and_last_for_weeks(roster, language):
+    deck, said = load_deck("shape", language), {}
+    for day in range(30):
+        hand = deck.hand(Random(day).sample(deck.card_ids, 10))
+        words = daily_words(roster.default, deck, hand, Random(day), said)
+        said |= {fold(clue.word): 1 for clue in words}
+    cards = (card for side in deck.subjects.values() for card in side)
+    assert said.keys() <= {fold(topic.text) for card in cards for topic in card.topics}
+    assert len(said) == 30 * 5
 
 
 async def test_daily_words_are_those_with_few_picks(roster):

@@ -12,10 +12,13 @@ from matchme.teammates.bot.characters import CLOSE_CALL
 from matchme.teammates.bot.speech import capitalized
 from matchme.teammates.default import DefaultTeammate
 from matchme.teammates.interface import Clue
+from matchme_embeddings.candidates import Candidates
 
 _EASIEST, _MOST_CONTESTED = 0.9, 0.45
 """The share of people expected to agree on the first word, and on the last."""
-_SHORTLIST = 80
+_SHORTLIST, _SHORTLIST_SHARE = 80, 1 / 15
+"""How many words count as equally hard: at most so many, and this share of all."""
+_ENOUGH_PRINTED_WORDS = 300
 _OUT_OF_HAND_PENALTY = 0.5
 """A word is contested when cards in hand compete for it, not when its card is missing."""
 _OBSCURITY_PENALTY = 0.2
@@ -33,13 +36,14 @@ def daily_words(
 
     `picks` counts the picks on record for each folded word. Those with fewest are preferred.
     """
-    vocabulary = default.vocabulary(deck)
+    vocabulary = _printed_words(default, deck) or default.vocabulary(deck)
     in_hand = vocabulary.probabilities[:, [deck.card_ids.index(card) for card in hand]]
     cards, held = in_hand.argmax(1), in_hand.sum(1) + 1e-9
     agreement = in_hand.max(1) / held
     flaws = _OUT_OF_HAND_PENALTY * (1 - held) + _OBSCURITY_PENALTY * (1 - vocabulary.familiarity)
     # Where tastes could split the bots, no card of the player's would match.
     flaws += np.sort(in_hand, 1)[:, -2] >= CLOSE_CALL * in_hand.max(1)
+    size = min(_SHORTLIST, max(turns, round(_SHORTLIST_SHARE * len(vocabulary.words))))
     chosen: list[Clue] = []
     for target in np.linspace(_EASIEST, _MOST_CONTESTED, turns):
         is_spent = np.isin(cards, [hand.index(clue.card) for clue in chosen])
@@ -50,7 +54,7 @@ def daily_words(
                 hand[cards[row]],
                 round(float(agreement[row]), 3),
             )
-            for row in nearest[: min(_SHORTLIST, int((~is_spent).sum()) or _SHORTLIST)]
+            for row in nearest[: min(size, int((~is_spent).sum()) or size)]
             if not card_named_in(vocabulary.words[row], deck)
         ]
         rng.shuffle(shortlist)
@@ -58,3 +62,19 @@ def daily_words(
         fresh = (clue for clue in shortlist if fold(clue.word) not in said)
         chosen.append(min(fresh, key=lambda clue: (picks or {}).get(fold(clue.word), 0)))
     return sorted(chosen, key=lambda clue: -clue.confidence)
+
+
+def _printed_words(default: DefaultTeammate, deck: Deck) -> Candidates | None:
+    """The words of a deck that is played by choosing them, if it has enough.
+
+    They make sense alone. The examples listed under them, such as "Suckers", may not.
+    """
+    if deck.clue_mode != "select":
+        return None
+    cards = (card for side in deck.subjects.values() for card in side)
+    printed = sorted({topic.text for card in cards for topic in card.topics if not topic.special})
+    known = {word: guess for word in printed if (guess := default.known(deck, word))}
+    if len(known) < _ENOUGH_PRINTED_WORDS:
+        return None
+    rows = [[guess.probabilities[card] for card in deck.card_ids] for guess in known.values()]
+    return Candidates(list(known), np.array(rows, np.float32), 1.0)
