@@ -70,6 +70,8 @@ async def main(encoder):
     for language in ("ja", "zh", "ko", "ru"):
         deck = load_deck("color", language if language in shipped_languages() else "en")
         await report(f"Plain, {language}", default, deck, read_clues(f"plain-{language}", deck))
+    deck = load_deck("color")
+    await report("Plain phrases, tuned on", default, deck, read_clues("tuning-plain-color", deck))
     for deck in map(load_deck, ("color", "shape")):
         print(f"Common words, {deck.id}: {mean(default.knows(deck, w) for w in common):.3f}")
         clues = read_clues(f"indirect-{deck.id}", deck)

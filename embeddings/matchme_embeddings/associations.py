@@ -108,13 +108,12 @@ def infer(lexicon: Lexicon, language: Language, text: str, vector: Floats | None
             return Association(lexicon.blend(parts), "parts", parts[:_NEIGHBOURS_SHOWN])
         return Association(lexicon.unsure, "unsure", [])
     phrases, cosines = lexicon.phrases, lexicon.cosines(lexicon.projection(vector))
-    votes = phrases.votes(text, cosines[phrases.precedents])
     guessed = phrases.network(features_of(vector, lexicon.probabilities[parts]))
-    voted = votes @ lexicon.probabilities[phrases.precedents]
-    probabilities = (guessed + voted) / (1 + votes.sum())
-    near = lexicon.nearest(cosines, 4 * _NEIGHBOURS_SHOWN, language)
-    if votes.max(initial=0) > 1:
-        near.insert(0, int(phrases.precedents[votes.argmax()]))
+    voters, says = phrases.votes(
+        text, cosines, np.einsum("rc,c->r", lexicon.probabilities, guessed)
+    )
+    probabilities = (guessed + says @ lexicon.probabilities[voters]) / (1 + says.sum())
+    near = [*voters[:1].tolist(), *lexicon.nearest(cosines, 4 * _NEIGHBOURS_SHOWN, language)]
     alike = [row for row in near if lexicon.probabilities[row].argmax() == probabilities.argmax()]
     shown = list(dict.fromkeys(alike or near))[:_NEIGHBOURS_SHOWN]
     return Association(probabilities, "encoder", shown, vector)

@@ -1,9 +1,12 @@
 """From a text that has no entry to probabilities.
 
 A small network reads the encoder's vector beside the labels of the text's own words. An indirect
-clue ("second at the Olympics") misleads both, so labelled clues that say the same outvote it.
+clue ("second at the Olympics") misleads both, so labelled phrases that say nearly the same vote
+too. One that goes against the network must be all the nearer, or "a football pitch" would get the
+white of "the lines on a football pitch".
 """
 
+import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,11 +20,12 @@ from matchme_embeddings.arrays import Floats, Rows, softmax
 PART_FEATURES = 4
 _STEM_LETTERS = 5
 
-# Set on `benchmarks/clues/tuning-color.txt`, and on plain phrases that were left out of a fit.
-_WORDING_WEIGHT = 6.0
-_MEANING_WEIGHT = 20.0
-_EVEN_VOTE = 18.3
-"""The weighted likeness at which one labelled clue counts as much as the network."""
+# Set on the two tuning files in `benchmarks/clues`, one of indirect clues and one of plain phrases.
+_MEANING_WEIGHT = 24.0
+_WORDING_WEIGHT = 25.0
+_AGREEMENT_WEIGHT = 9.2
+_VOTERS = 80
+_LEAST_COVERAGE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,26 +64,31 @@ class PhraseModel:
     precedents: Rows
     """The rows of the labelled phrases that may outvote the network."""
     precedent_stems: list[str]
-    is_indirect: Floats
-    """1 for each precedent that is an indirect clue, else 0."""
 
-    def likeness(self, text: str) -> Floats:
-        """The cosine of the text's words to each precedent's, with rare words weighing most."""
-        shared, length = np.zeros(len(self.precedents), np.float32), 0.0
+    def votes(self, text: str, cosines: Floats, agreement: Floats) -> tuple[Rows, Floats]:
+        """The rows that have a say in the text, the greatest first, and each one's.
+
+        The network's say is 1. `cosines` and `agreement`, which is with the network, are by row.
+        """
+        coverage = self._coverage(text)
+        if " " not in text or coverage.max(initial=0) < _LEAST_COVERAGE:
+            return self.precedents[:0], coverage[:0]
+        cosines, agreement = cosines[self.precedents], agreement[self.precedents]
+        likeness = _MEANING_WEIGHT * cosines + _WORDING_WEIGHT * coverage
+        says = np.exp(likeness + _AGREEMENT_WEIGHT * np.log(agreement))
+        voters = np.flatnonzero(likeness >= np.sort(likeness)[-_VOTERS:][0])
+        voters = voters[np.argsort(-says[voters])]
+        return self.precedents[voters], says[voters]
+
+    def _coverage(self, text: str) -> Floats:
+        """The share of the text's words that each precedent has, with rare words weighing most."""
+        shared, whole = np.zeros(len(self.precedents), np.float32), 1e-9
         for stem in stems(text):
             holders = self._holders.get(stem, [])
-            weight = self._weight(len(holders))
+            weight = math.log((1 + len(self.precedents)) / (1 + len(holders))) ** 2
             shared[holders] += weight
-            length += weight
-        return np.asarray(shared / np.sqrt(length * self._lengths + 1e-9), np.float32)
-
-    def votes(self, text: str, cosines: Floats) -> Floats:
-        """Each precedent's say, where the network's is 1. `cosines` are of their embeddings."""
-        likeness = _WORDING_WEIGHT * self.likeness(text) + _MEANING_WEIGHT * cosines
-        return np.asarray(np.exp(likeness - _EVEN_VOTE))
-
-    def _weight(self, holders: int) -> float:
-        return float(np.log((1 + len(self.precedents)) / (1 + holders)) ** 2)
+            whole += weight
+        return shared / whole
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
@@ -88,10 +97,3 @@ class PhraseModel:
             for stem in joined.split():
                 holders[stem].append(precedent)
         return dict(holders)
-
-    @cached_property
-    def _lengths(self) -> Floats:
-        lengths = np.zeros(len(self.precedents), np.float32)
-        for holders in self._holders.values():
-            lengths[holders] += self._weight(len(holders))
-        return lengths

@@ -71,7 +71,6 @@ def fit(deck: str, entries: Sequence[Entry], categories: Sequence[Category]) -> 
             network=sharper,
             precedents=precedents,
             precedent_stems=[" ".join(sorted(stems(words[row][0].word))) for row in precedents],
-            is_indirect=1 - is_direct[precedents, 0],
         ),
     )
 
