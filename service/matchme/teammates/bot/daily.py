@@ -16,8 +16,9 @@ from matchme_embeddings.candidates import Candidates
 
 _EASIEST, _MOST_CONTESTED = 0.9, 0.45
 """The share of people expected to agree on the first word, and on the last."""
-_SHORTLIST, _SHORTLIST_SHARE = 80, 1 / 15
-"""How many words count as equally hard: at most so many, and this share of all."""
+_SHORTLIST = 80
+_LEEWAY = 0.1
+"""A word is shortlisted only if it fits the turn nearly as well as the best one."""
 _ENOUGH_PRINTED_WORDS = 300
 _OUT_OF_HAND_PENALTY = 0.5
 """A word is contested when cards in hand compete for it, not when its card is missing."""
@@ -43,18 +44,18 @@ def daily_words(
     flaws = _OUT_OF_HAND_PENALTY * (1 - held) + _OBSCURITY_PENALTY * (1 - vocabulary.familiarity)
     # Where tastes could split the bots, no card of the player's would match.
     flaws += np.sort(in_hand, 1)[:, -2] >= CLOSE_CALL * in_hand.max(1)
-    size = min(_SHORTLIST, max(turns, round(_SHORTLIST_SHARE * len(vocabulary.words))))
     chosen: list[Clue] = []
     for target in np.linspace(_EASIEST, _MOST_CONTESTED, turns):
         is_spent = np.isin(cards, [hand.index(clue.card) for clue in chosen])
-        nearest = np.argsort(np.abs(agreement - target) + flaws + is_spent, kind="stable")
+        misfit = np.abs(agreement - target) + flaws + is_spent
+        size = np.clip((misfit <= misfit.min() + _LEEWAY).sum(), turns, _SHORTLIST)
         shortlist = [
             Clue(
                 capitalized(vocabulary.words[row]),
                 hand[cards[row]],
                 round(float(agreement[row]), 3),
             )
-            for row in nearest[: min(size, int((~is_spent).sum()) or size)]
+            for row in np.argsort(misfit, kind="stable")[:size]
             if not card_named_in(vocabulary.words[row], deck)
         ]
         rng.shuffle(shortlist)
