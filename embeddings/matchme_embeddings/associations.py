@@ -97,7 +97,9 @@ def look_up(
     row = lexicon.index.find(word, language)
     if row is None:
         return None
-    return Association(lexicon.in_context(row, topic, language), "lexicon", [row])
+    # In `select` mode the topic is the word itself, and says nothing about its sense.
+    context = None if topic == word else topic
+    return Association(lexicon.in_context(row, context, language), "lexicon", [row])
 
 
 def infer(lexicon: Lexicon, language: Language, text: str, vector: Floats | None) -> Association:

@@ -1,6 +1,8 @@
 """Everything that the lexicon and the encoder can say about words, for one deck."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from matchme_embeddings.own_decks import LENDER, Transfer, transfer_to
 _OWN_NAME_SHARE = 0.9
 _OBSCURITY = 0.1
 """What the last example of a topic loses against the first, which is the best known."""
+_LISTED_ONCE = 0.7
+"""The familiarity of a word that stands under one topic only, as "Ube" does."""
 _ENOUGH_EXAMPLES = 24
 _REMEMBERED_TOPICS = 1024
 
@@ -67,8 +71,7 @@ class DeckReader:
         if topic in self._examples:
             return self._examples[topic]
         topics, language = self._lexicon.topics, self._language
-        found = topics.named(topic, language) or topics.reworded(topic, language)
-        found = found or topics.joined(topic, language)
+        found = topics.meant_by(topic, language)
         is_final = True
         if not found:
             vector = (await self._associations.vectors([topic], timeout)).get(topic)
@@ -104,8 +107,9 @@ class DeckReader:
         span, rows = self._lexicon.index.rows_in(self._language), self._lexicon.senses.rows
         if not (own := rows[(span.start <= rows) & (rows < span.stop)]).size:
             own = rows
-        listed = np.unique(own).tolist()
-        return self._entries([r for r in listed if any(map(str.isalpha, self._lexicon.words[r]))])
+        listed = Counter(r for r in own.tolist() if any(map(str.isalpha, self._lexicon.words[r])))
+        known = [1 if topics > 1 else _LISTED_ONCE for topics in listed.values()]
+        return replace(self._entries(list(listed)), familiarity=np.array(known, np.float32))
 
     def affinity(self, words: Sequence[str], interest: str) -> Floats:
         """Each word's cosine to an English interest such as "animals"; 0 for an unknown word."""

@@ -22,6 +22,7 @@ async def card_for(default, deck, word, topic=None):
     [
         (COLOR, "a bowl of ripe strawberries", "red"),
         (COLOR, "freshly mown football pitch", "green"),
+        (COLOR, "a big ripe banana", "yellow"),
         (COLOR, "grandpa's old leather armchair", "brown"),
         (SHAPE, "an ancient Egyptian pyramid tomb", "triangle"),
         (JAPANESE, "よく熟れたバナナ", "yellow"),
@@ -76,3 +77,8 @@ async def test_an_own_palette_inherits_the_colour_knowledge(default, tmp_path):
 async def test_a_word_with_senses_is_read_under_a_category_that_has_no_labels(default):
     assert await card_for(default, COLOR, "Banana", "Smoothie ingredients") == ("yellow", "lexicon")
     assert (await card_for(default, COLOR, "Python", "Programming languages"))[1] == "lexicon"
+
+
+async def test_a_topic_that_is_played_as_the_word_keeps_its_general_sense(default):
+    plain, selected = await default.guess(SHAPE, [Cue("History"), Cue("History", "History")])
+    assert selected == plain

@@ -28,7 +28,7 @@ def entry_for(text, language="en", deck="color"):
         ("spider man", "spider-man"),
         ("1,000", "1000"),
         ("7!", "7"),
-        ("The Statue of Libery", "statue of liberty"),
+        ("Statue of Libery", "the statue of liberty"),
         ("👍🏽", "👍"),
         ("manzana", "manzana"),
     ],

@@ -44,6 +44,7 @@ def test_at_least_1500_categories_are_listed():
         ("Programming languages", "Python", "hindi"),
         ("Types of sharks", "Hammerhead", "dolphin"),
         ("Stuff in grandma's attic", "Cobweb", "grandma"),
+        ("Houseplants I have killed", "Cactus", "killed"),
         ("Fruits and vegetables", "Banana", "supermarket"),
     ],
 )
@@ -53,6 +54,9 @@ async def test_an_own_topic_gets_its_members(default, deck, topic, member, stran
     assert stranger not in words
 
 
-@pytest.mark.parametrize("topic", ["Uncle Pete's hobbies", "Things a shark eats for tea", "qzxv"])
+@pytest.mark.parametrize(
+    "topic",
+    ["Uncle Pete's hobbies", "Things we regret eating", "Things a shark eats for tea", "qzxv"],
+)
 async def test_a_topic_that_is_not_listed_gets_no_neighbours(default, topic):
     assert await default.candidates(COLOR, topic) is None

@@ -13,7 +13,7 @@ from matchme.game.text import fold, unaccented
 from matchme.languages import language_named
 from matchme_embeddings.arrays import Floats, Rows, unit
 
-_SAME_MEANING = 0.86
+_SAME_MEANING = 0.9
 """The cosine above which two names are taken for one topic."""
 
 
@@ -36,6 +36,11 @@ class Topics:
     def members_of(self, topic: int) -> list[str]:
         return self.members[topic].split("\n")
 
+    def meant_by(self, text: str, language: Language) -> list[int]:
+        """The topics whose members are examples of this one, going by its words."""
+        ways = (self.named, self.reworded, self._joined, self._before_aside)
+        return next(filter(None, (way(text, language) for way in ways)), [])
+
     def named(self, text: str, language: Language) -> list[int]:
         """The topics that have this name, in any of its forms. The likeliest is first."""
         by_key = self._by_key
@@ -57,10 +62,19 @@ class Topics:
         same = [n for n in names if len(self._words(self.names[n], language)) == len(words)]
         return list(dict.fromkeys(self.topic_of_name[same].tolist()))
 
-    def joined(self, text: str, language: Language) -> list[int]:
+    def _before_aside(self, text: str, language: Language) -> list[int]:
+        """For "Books we never finished", any book: only the players know which are meant."""
+        [head, *aside] = self._split_at("aside", text, language)
+        is_anything = self._words(head, language) <= {"thing"}
+        return self.reworded(head, language) if aside and not is_anything else []
+
+    def _split_at(self, meaning: str, text: str, language: Language) -> list[str]:
+        marks = [w for w, to in self.plain_words.get(language.id, {}).items() if to == meaning]
+        return re.split(rf" (?:{'|'.join(map(re.escape, marks))}) ", fold(text).replace("’", "'"))
+
+    def _joined(self, text: str, language: Language) -> list[int]:
         """For "Cakes and pastries", the topics of both halves."""
-        conjunctions = [w for w, to in self.plain_words.get(language.id, {}).items() if to == "&"]
-        halves = re.split(rf" (?:{'|'.join(['&', *conjunctions])}) ", fold(text))
+        halves = self._split_at("and", text, language)
         # In "cat and dog breeds", a cat is no example.
         if len(halves) != 2 or " " in halves[1]:
             return []
@@ -82,7 +96,7 @@ class Topics:
         plain = self.plain_words.get(language.id, {})
         typed = re.findall(r"\w+(?:'\w+)?", unaccented(fold(text)).replace("’", "'"))
         stripped = (plain.get(word, word).partition("'")[0] for word in typed)
-        return {plain.get(word, word) for word in stripped} - {""}
+        return {plain.get(word, word) for word in stripped} - {"", "aside"}
 
     def _holding(self, language: Language) -> dict[str, list[int]]:
         """For each form of a word, the names that hold it."""
