@@ -68,7 +68,7 @@ async def main(count):
         seconds["stock"].append(time.perf_counter() - began)
         for kind, word in (("unseen", phrase), ("known", known)):
             # Idle threads spin for a moment, and would slow the other side.
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.15)
             began = time.perf_counter()
             await default.guess(color, [Cue(word)])
             seconds[kind].append(time.perf_counter() - began)
@@ -84,4 +84,4 @@ async def main(count):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 400))
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 100))
